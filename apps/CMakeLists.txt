@@ -1,0 +1,19 @@
+add_executable(ripplebake
+  ripplebake/backend.cpp ripplebake/bake_command.cpp ripplebake/check_command.cpp ripplebake/console.cpp
+  ripplebake/devices_command.cpp ripplebake/main.cpp ripplebake/preset_commands.cpp ripplebake/progress_meter.cpp)
+target_link_libraries(ripplebake PRIVATE ripplebake_bake CLI11::CLI11)
+add_dependencies(ripplebake ripplebake_oiio)
+
+if(RIPPLEBAKE_BENCH)
+  # The baselines get every advantage that this machine's compiler can give them.
+  add_library(bench_plain_loop STATIC bench/plain_loop.cpp)
+  target_compile_options(bench_plain_loop PRIVATE -O3 -march=native -ffp-contract=fast)
+  target_link_libraries(bench_plain_loop PUBLIC ripplebake_core)
+
+  add_executable(bench-stencil bench/stencil.cpp)
+  target_link_libraries(bench-stencil PRIVATE bench_plain_loop ripplebake_waves)
+
+  add_executable(bench-plain-pipeline bench/plain_pipeline.cpp)
+  target_compile_options(bench-plain-pipeline PRIVATE -O3 -march=native -ffp-contract=fast)
+  target_link_libraries(bench-plain-pipeline PRIVATE bench_plain_loop ripplebake_waves PkgConfig::OIIO)
+endif()

@@ -1,0 +1,42 @@
+// What each subcommand takes and does. main.cpp fills the options from the command line. Results go to stdout and
+// messages to stderr; a command that fails throws.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ripplebake {
+
+struct BakeOptions {
+  std::string scene;
+  std::optional<std::string> output;
+  std::string backend = "auto";
+  std::optional<int> device;
+  std::optional<int> threads;
+  std::vector<std::string> settings;
+  bool dry_run = false;
+  bool json = false;
+  bool quiet = false;
+};
+void run_bake(const BakeOptions& options);
+
+struct CheckOptions {
+  std::vector<std::string> scenes;
+  std::vector<std::string> settings;
+  bool json = false;
+  bool quiet = false;
+};
+// True if every scene is valid.
+bool run_check(const CheckOptions& options);
+
+struct InitOptions {
+  std::string preset;
+  std::optional<std::string> output;
+};
+void run_init(const InitOptions& options);
+
+void run_presets(bool json);
+void run_devices(bool json);
+
+}  // namespace ripplebake

@@ -1,0 +1,139 @@
+// Caustics, second half: each cell's beam lands as a quadrilateral, and its light is shared among the texels
+// under it. Folds add up, so the result is right past the focus, and no light is made or lost.
+//
+// A beam is cut into pieces until each is nearly an upright box, and a box is shared by exact overlap. Boxes of
+// neighbouring beams then meet edge to edge, which is why there is no speckle.
+
+// Beams cut finer than this would be a thousand times dimmer than still water.
+const float kMostPieces = 16.0f;
+
+// A value at the four corners of a cell, as centre + u * across + v * down + u * v * twist for |u|, |v| <= 1/2.
+struct Bilinear {
+  Real centre, across, down, twist;
+};
+
+KERNEL Bilinear load_bilinear(Floats corners, int index, int pitch) {
+  Real north_west = load(corners, index);
+  Real north_east = load(corners, index + 1);
+  Real south_west = load(corners, index + pitch);
+  Real south_east = load(corners, index + pitch + 1);
+  Bilinear value;
+  value.centre = 0.25f * ((north_west + north_east) + (south_west + south_east));
+  value.across = 0.5f * ((north_east - north_west) + (south_east - south_west));
+  value.down = 0.5f * ((south_west - north_west) + (south_east - north_east));
+  value.twist = (south_east - south_west) - (north_east - north_west);
+  return value;
+}
+
+// Pieces along an edge that runs `along` texels in its own direction and is sheared by `aside`.
+KERNEL Real pieces_for(Real along, Real aside) {
+  return min(floor(0.55f * abs(along) + 1.5f * abs(aside)) + 1.0f, Real(kMostPieces));
+}
+
+// How a box is shared among three texels in a line.
+struct Shares {
+  Real before, middle, after;
+};
+
+// The box is centred `within` texels into the middle one, and is as wide as the piece's longer edge on this axis.
+KERNEL Shares share_box(Real within, Real edge_a, Real edge_b) {
+  Real width = min(max(max(abs(edge_a), abs(edge_b)), Real(1e-2f)), Real(2.0f));
+  Real per_width = 1.0f / width;
+  Shares shares;
+  shares.before = max(0.5f - within * per_width, Real(0.0f));
+  shares.after = max(0.5f - (1.0f - within) * per_width, Real(0.0f));
+  shares.middle = 1.0f - shares.before - shares.after;
+  return shares;
+}
+
+// The mirrored surface repeats every two domains, so a landing is brought to the repeat nearest the picture.
+KERNEL Real nearest_repeat(Real position, int size) {
+  return position - float(2 * size) * floor(fma(position, Real(0.5f / float(size)), Real(0.25f)));
+}
+
+// Past the domain's edge, land and water go on as they are at the edge.
+KERNEL Real clearance_at(IN(DepositParams) p, Real column, Real row) {
+  Int x = to_int(min(max(column, Real(0.0f)), Real(float(p.texels.width - 1))));
+  Int y = to_int(min(max(row, Real(0.0f)), Real(float(p.texels.height - 1))));
+  return gather(p.clearance, lane_index_of(p.texels, x, y));
+}
+
+// Of the rays in `wanted`, those that pass through no land on their way, `run` long, to (end_x, end_y). Each step
+// leaves the square of open water round the texel that the ray is in.
+KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y, Real run_x, Real run_y) {
+  Real per_x = 1.0f / max(abs(run_x), Real(1e-6f));
+  Real per_y = 1.0f / max(abs(run_y), Real(1e-6f));
+  Real per_texel = min(per_x, per_y);
+  // The share of the ray still to go. What lies further off than the domain is long is outside it.
+  Real left = min(float(p.texels.width + p.texels.height) * per_texel, Real(1.0f));
+  Mask lit = wanted;
+  Mask going = wanted;
+  while (any_lane(going)) {
+    Real x = end_x - left * run_x;
+    Real y = end_y - left * run_y;
+    Real column = floor(x);
+    Real row = floor(y);
+    Real clearance = clearance_at(p, column, row);
+    lit = lit && (!going || clearance > 0.0f);
+    Real room_x = clearance - pick(run_x < 0.0f, column + 1.0f - x, x - column);
+    Real room_y = clearance - pick(run_y < 0.0f, row + 1.0f - y, y - row);
+    left = left - fma(Real(0.02f), per_texel, min(room_x * per_x, room_y * per_y));
+    going = going && lit && left > 0.0f;
+  }
+  return lit;
+}
+
+KERNEL void deposit_row(Floats tally, Int index, IN(Shares) across, Real light, Mask wanted) {
+  tally_three(tally, index, round_to_int(across.before * light), round_to_int(across.middle * light),
+              round_to_int(across.after * light), wanted);
+}
+
+KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
+  // The window's outer two cells are there only to give the others their corners.
+  int index = index_of(p.window, x + 2, y + 2);
+  Mask inside = lane_columns(x) < p.window.width - 4;
+  Bilinear run_x = load_bilinear(p.offset_x, index, p.window.pitch);
+  Bilinear run_y = load_bilinear(p.offset_y, index, p.window.pitch);
+  Real entry_x = fma(to_real(lane_columns(x)) + 2.5f, Real(p.cell_x), Real(p.first_x));
+  Real entry_y = Real((float(y) + 2.5f) * p.cell_y + p.first_y);
+
+  Real pieces_u = pick(inside, pieces_for(p.cell_x + run_x.across, run_y.across), Real(1.0f));
+  Real pieces_v = pick(inside, pieces_for(p.cell_y + run_y.down, run_x.down), Real(1.0f));
+  Real du = 1.0f / pieces_u;
+  Real dv = 1.0f / pieces_v;
+  Real light = load_bilinear(p.light, index, p.window.pitch).centre * (kFullLight * p.cell_x * p.cell_y) * du * dv;
+
+  for (float j = 0.5f; any_lane(inside && pieces_v > j); j += 1.0f) {
+    Real v = j * dv - 0.5f;
+    Real across_x = fma(v, run_x.twist, run_x.across);
+    Real across_y = fma(v, run_y.twist, run_y.across);
+    for (float i = 0.5f; any_lane(inside && pieces_v > j && pieces_u > i); i += 1.0f) {
+      Real u = i * du - 0.5f;
+      Real ray_x = fma(u, across_x, fma(v, run_x.down, run_x.centre)) + p.shift_x;
+      Real ray_y = fma(u, across_y, fma(v, run_y.down, run_y.centre)) + p.shift_y;
+      Real land_x = nearest_repeat(fma(u, Real(p.cell_x), entry_x) + ray_x, p.texels.width);
+      Real land_y = nearest_repeat(fma(v, Real(p.cell_y), entry_y) + ray_y, p.texels.height);
+      Real column = floor(land_x);
+      Real row = floor(land_y);
+
+      Mask wanted = inside && pieces_v > j && pieces_u > i && column >= -1.0f && row >= -1.0f &&
+                    column <= float(p.texels.width) && row <= float(p.texels.height);
+      if (p.has_land != 0) wanted = unshadowed(p, wanted, land_x, land_y, ray_x, ray_y);
+      if (!any_lane(wanted)) continue;
+
+      Shares across = share_box(land_x - column, (p.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
+      Shares down = share_box(land_y - row, across_y * du, (p.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
+      Int first = lane_index_of(p.texels, to_int(column) - 1, to_int(row));
+      deposit_row(p.tally, first - p.texels.pitch, across, light * down.before, wanted);
+      deposit_row(p.tally, first, across, light * down.middle, wanted);
+      deposit_row(p.tally, first + p.texels.pitch, across, light * down.after, wanted);
+    }
+  }
+}
+
+// Only the picture's own texels are read or cleared: what falls on the border wraps round harmlessly.
+KERNEL void collect_pass(IN(CollectParams) p, int x, int y) {
+  int index = index_of(p.texels, x, y);
+  Real light = to_real(take_tally(p.tally, index)) * (1.0f / kFullLight);
+  store(p.light, index, pick(load(p.clearance, index) > 0.0f, light, Real(0.0f)));
+}

@@ -1,0 +1,90 @@
+// The Laplacian on the wet cells, with no flux through a shore, and the recurrences built on it.
+//
+// Nine points make it the same in every direction to fourth order. It is the five-point Laplacian plus a mixed
+// term over each square of four wet cells, so it is symmetric, and no link crosses land, even diagonally. It is
+// taken in differences: level water then gives exactly zero, which is what conserves volume in floats.
+
+struct Around {
+  Real north_west, north, north_east;
+  Real west, centre, east;
+  Real south_west, south, south_east;
+};
+
+KERNEL Around load_around(Floats field, int index, int pitch) {
+  Around h;
+  h.north_west = load(field, index - pitch - 1);
+  h.north = load(field, index - pitch);
+  h.north_east = load(field, index - pitch + 1);
+  h.west = load(field, index - 1);
+  h.centre = load(field, index);
+  h.east = load(field, index + 1);
+  h.south_west = load(field, index + pitch - 1);
+  h.south = load(field, index + pitch);
+  h.south_east = load(field, index + pitch + 1);
+  return h;
+}
+
+KERNEL Real if_linked(Int links, int link, Real value) { return pick(has(links, link), value, Real(0.0f)); }
+
+// sum + laplacian, for any cell.
+KERNEL Real add_shore_laplacian(Real sum, IN(Around) h, Int links, IN(Weights) weights) {
+  Real north = h.north - h.centre;
+  Real south = h.south - h.centre;
+  Real across = if_linked(links, kLinkEast, h.east - h.centre) + if_linked(links, kLinkWest, h.west - h.centre);
+  Real down = if_linked(links, kLinkNorth, north) + if_linked(links, kLinkSouth, south);
+  Real mixed = (if_linked(links, kLinkNorthEast, (h.north_east - h.east) - north) +
+                if_linked(links, kLinkNorthWest, (h.north_west - h.west) - north)) +
+               (if_linked(links, kLinkSouthEast, (h.south_east - h.east) - south) +
+                if_linked(links, kLinkSouthWest, (h.south_west - h.west) - south));
+  return fma(Real(weights.x), fma(Real(weights.corner), mixed, across), fma(Real(weights.y), down, sum));
+}
+
+// In open water the stencil separates into a pass down each column and one along the row, so neighbours share
+// most of the work.
+struct Column {
+  Real bend;     // the second difference down the column
+  Real blended;  // the centre, plus the corner weight's share of the bend
+};
+
+KERNEL Column column_of(Real north, Real centre, Real south, IN(Weights) weights) {
+  Column column;
+  column.bend = fma(Real(-2.0f), centre, north + south);
+  column.blended = fma(Real(weights.corner), column.bend, centre);
+  return column;
+}
+
+// sum + laplacian, for a cell that has every link.
+KERNEL Real add_open_laplacian(Real sum, Real west_blended, IN(Column) column, Real east_blended,
+                               IN(Weights) weights) {
+  Real across = fma(Real(-2.0f), column.blended, west_blended + east_blended);
+  return fma(Real(weights.x), across, fma(Real(weights.y), column.bend, sum));
+}
+
+// One term of Clenshaw's recurrence for a Chebyshev series, before its Laplacian is added.
+KERNEL Real series_term(Real current, Real previous, Real source, float coefficient) {
+  return fma(Real(coefficient), source, fms(Real(2.0f), current, previous));
+}
+
+// The five-point leapfrog relies on land holding zero: a missing link then only changes the centre's weight.
+// The host rounds the weights so that this is exact. It is 2 just where a cell has no link.
+KERNEL Real leapfrog_centre_weight(Int links, IN(Weights) weights) {
+  return 2.0f - (if_linked(links, kLinkEast, Real(weights.x)) + if_linked(links, kLinkWest, Real(weights.x))) -
+         (if_linked(links, kLinkNorth, Real(weights.y)) + if_linked(links, kLinkSouth, Real(weights.y)));
+}
+
+KERNEL Real add_leapfrog_sides(Real sum, Real west_and_east, Real north_and_south, IN(Weights) weights) {
+  return fma(Real(weights.x), west_and_east, fma(Real(weights.y), north_and_south, sum));
+}
+
+// For a cell that has a link.
+KERNEL Real leapfrog_wet(Real centre, Real west_and_east, Real north_and_south, Real previous, Real centre_weight,
+                         IN(Weights) weights) {
+  return add_leapfrog_sides(fms(centre_weight, centre, previous), west_and_east, north_and_south, weights);
+}
+
+// For any cell.
+KERNEL Real leapfrog(Real centre, Real west_and_east, Real north_and_south, Real previous, Real centre_weight,
+                     IN(Weights) weights) {
+  Real alone = fms(centre_weight, centre, previous);
+  return pick(centre_weight < 2.0f, add_leapfrog_sides(alone, west_and_east, north_and_south, weights), alone);
+}

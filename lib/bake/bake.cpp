@@ -1,0 +1,166 @@
+#include "bake/bake.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <mutex>
+
+#include "bake/estimate.h"
+#include "bake/manifest.h"
+#include "core/error.h"
+#include "image/exr_encoder.h"
+
+namespace ripplebake {
+namespace {
+
+ExrCompression exr_compression(Compression compression) {
+  return compression == Compression::zip ? ExrCompression::zip : compression == Compression::piz ? ExrCompression::piz : ExrCompression::none;
+}
+
+// One map of one frame, on its way from the device to its file.
+struct Picture {
+  Buffer samples;
+  ExrEncoder encoder;
+  SampleRange range;
+  std::size_t file_bytes = 0;
+};
+
+// A frame in flight. There are a few, used in turn, so memory does not grow with the clip.
+struct Slot {
+  int frame = 0;
+  Fence ready;
+  std::vector<Picture> pictures;
+};
+
+class FramePipeline {
+ public:
+  FramePipeline(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress)
+      : job_(job),
+        device_(device),
+        folder_(folder),
+        on_progress_(on_progress),
+        estimate_(estimate(job)),
+        solver_(device, job.scene, job.waves, job.shore.wet),
+        slots_(estimate_.frames_in_flight),
+        ranges_(job.maps.size()) {
+    for (const PlannedMap& map : job.maps) renderers_.push_back(map.kind->make({device, job.scene, job.waves, job.shore.wet}));
+  }
+
+  void run() {
+    int next_frame = 0;
+    const auto start = [&](tbb::flow_control& control) -> Slot* {
+      if (next_frame < job_.scene.time.frames) return render(next_frame++);
+      control.stop();
+      return nullptr;
+    };
+    // Frames retire in order, so a slot is free again by the time its turn comes round.
+    tbb::parallel_pipeline(slots_.size(),
+                           tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
+                               tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
+                               tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, [&](Slot* slot) { retire(*slot); }));
+  }
+
+  const std::vector<SampleRange>& ranges() const { return ranges_; }
+  BakeResult result() const { return result_; }
+
+ private:
+  bool is_half() const { return job_.scene.output.precision == Precision::half; }
+
+  Slot* render(int frame) {
+    Slot& slot = slots_[frame % slots_.size()];
+    slot.frame = frame;
+    const SurfaceFields surface = solver_.advance_to(frame, [&](std::int64_t step) {
+      report([&] { steps_done_ = static_cast<double>(step - job_.waves.first_step); });
+    });
+    for (std::size_t i = 0; i < job_.maps.size(); ++i) {
+      // Allocated on first use, while earlier frames are already being encoded.
+      if (slot.pictures.size() == i) slot.pictures.emplace_back().samples = device_.allocate(job_.maps[i].frame_bytes, Access::read_back);
+      const Buffer& samples = slot.pictures[i].samples;
+      renderers_[i](surface, {samples.address, frame_pitch(job_.scene), job_.maps[i].needs.channels, 0, static_cast<int>(is_half())});
+      device_.read_back(samples);
+    }
+    slot.ready = device_.submit();
+    return &slot;
+  }
+
+  Slot* write(Slot* slot) {
+    slot->ready();
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::size_t{0}, job_.maps.size(), [&](std::size_t i) { write(job_.maps[i], slot->frame, slot->pictures[i]); });
+    });
+    return slot;
+  }
+
+  void write(const PlannedMap& map, int frame, Picture& picture) {
+    const Scene& scene = job_.scene;
+    const FrameView view{picture.samples.host, scene.texels.width, scene.texels.height, map.needs.channels, frame_pitch(scene), is_half()};
+    const ExrEncoder::Result encoded = picture.encoder.encode(view, exr_compression(scene.output.compression));
+    // Once another thread has failed, TBB skips tasks, and what was encoded may be incomplete.
+    if (tbb::is_current_task_group_canceling()) return;
+    if (!encoded.range.finite) {
+      throw Failure("{}: a value is not finite{}", job_.file_of(map, frame),
+                    is_half() ? R"(; half floats end at 65504, and output.precision "float" goes further)" : "");
+    }
+    folder_.write(job_.file_of(map, frame), encoded.file);
+    picture.range = encoded.range;
+    picture.file_bytes = encoded.file.size();
+  }
+
+  void retire(const Slot& slot) {
+    for (std::size_t i = 0; i < ranges_.size(); ++i) {
+      ranges_[i].include(slot.pictures[i].range);
+      result_.bytes += slot.pictures[i].file_bytes;
+      ++result_.files;
+    }
+    report([&] { frames_written_ = slot.frame + 1; });
+  }
+
+  template <class Update>
+  void report(const Update& update) {
+    const auto work = [&](double steps, int frames) { return steps * estimate_.step_core_seconds + frames * estimate_.frame_core_seconds; };
+    const std::scoped_lock lock(progress_mutex_);
+    update();
+    on_progress_({work(steps_done_, frames_written_) / work(std::max(job_.waves.step_count(), 0.0), job_.scene.time.frames), frames_written_});
+  }
+
+  const Job& job_;
+  Device& device_;
+  OutputFolder& folder_;
+  const std::function<void(Progress)>& on_progress_;
+  Estimate estimate_;
+  WaveSolver solver_;
+  std::vector<MapRenderer> renderers_;
+  std::vector<Slot> slots_;
+
+  std::vector<SampleRange> ranges_;
+  BakeResult result_;
+  std::mutex progress_mutex_;
+  double steps_done_ = 0;
+  int frames_written_ = 0;
+};
+
+// A frame of this scene's maps past the clip's end, which an importer would take for part of the sequence.
+bool is_stale_frame(const Job& job, const std::string& file) {
+  const std::size_t mark = file.rfind("_f");
+  const int frame = mark == std::string::npos ? 0 : static_cast<int>(std::strtol(file.c_str() + mark + 2, nullptr, 10));
+  return frame >= job.scene.time.frames &&
+         std::any_of(job.maps.begin(), job.maps.end(), [&](const PlannedMap& map) { return file == job.file_of(map, frame); });
+}
+
+}  // namespace
+
+BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress) {
+  FramePipeline pipeline(job, device, folder, on_progress);
+  folder.open();
+  // A manifest describes whole files that exist, so an earlier one goes before any of its files is touched.
+  folder.remove_own([](const std::string& file) { return file == kManifestFile; });
+  pipeline.run();
+  folder.remove_own([&](const std::string& file) { return is_stale_frame(job, file); });
+
+  const std::string manifest = manifest_text(job, device.backend(), pipeline.ranges());
+  folder.write(kManifestFile, std::as_bytes(std::span(manifest)));
+  return pipeline.result();
+}
+
+}  // namespace ripplebake

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "bake/job.h"
+#include "bake/output_folder.h"
+
+namespace ripplebake {
+
+struct Progress {
+  double share = 0;  // of the estimated work
+  int frames_written = 0;
+};
+
+struct BakeResult {
+  std::size_t files = 0;
+  std::uint64_t bytes = 0;
+};
+
+// Solves, derives, encodes and writes every frame, each stage overlapping the others, and then the manifest.
+// `on_progress` is called often, from any thread, but from one at a time.
+BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress);
+
+}  // namespace ripplebake

@@ -1,0 +1,166 @@
+// What kernels/formulas.inl needs, over Highway's vectors, and then the formulas themselves. kernels/prelude.glsl
+// is its twin. Highway includes this once for each instruction set, hence the toggling guard.
+#if defined(RIPPLEBAKE_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef RIPPLEBAKE_LANES_INL_H
+#undef RIPPLEBAKE_LANES_INL_H
+#else
+#define RIPPLEBAKE_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+#include "compute/kernel_params.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ripplebake::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#define KERNEL static HWY_INLINE HWY_MAYBE_UNUSED
+#define IN(Type) const Type&
+#define EXACT  // the build forbids contraction and fast-math
+
+inline constexpr hn::CappedTag<float, kBorderColumns> kFloats;
+inline constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kFloats));
+
+// Scalars convert to these by filling every lane, as they stand in for one in GLSL.
+struct Real {
+  hn::Vec<decltype(kFloats)> lanes;
+  Real() = default;
+  HWY_INLINE Real(float value) : lanes(hn::Set(kFloats, value)) {}
+  HWY_INLINE Real(hn::Vec<decltype(kFloats)> values) : lanes(values) {}
+};
+
+struct Int {
+  hn::Vec<decltype(kInts)> lanes;
+  HWY_INLINE Int(int value) : lanes(hn::Set(kInts, value)) {}
+  HWY_INLINE Int(hn::Vec<decltype(kInts)> values) : lanes(values) {}
+};
+
+struct Mask {
+  hn::Mask<decltype(kFloats)> lanes;
+};
+
+KERNEL Real operator+(Real a, Real b) { return hn::Add(a.lanes, b.lanes); }
+KERNEL Real operator-(Real a, Real b) { return hn::Sub(a.lanes, b.lanes); }
+KERNEL Real operator*(Real a, Real b) { return hn::Mul(a.lanes, b.lanes); }
+KERNEL Real operator/(Real a, Real b) { return hn::Div(a.lanes, b.lanes); }
+KERNEL Real operator-(Real a) { return hn::Neg(a.lanes); }
+KERNEL Mask operator==(Real a, float b) { return {hn::Eq(a.lanes, Real(b).lanes)}; }
+KERNEL Mask operator<(Real a, float b) { return {hn::Lt(a.lanes, Real(b).lanes)}; }
+KERNEL Mask operator>(Real a, float b) { return {hn::Gt(a.lanes, Real(b).lanes)}; }
+KERNEL Mask operator<=(Real a, float b) { return {hn::Le(a.lanes, Real(b).lanes)}; }
+KERNEL Mask operator>=(Real a, float b) { return {hn::Ge(a.lanes, Real(b).lanes)}; }
+KERNEL Real fma(Real a, Real b, Real c) { return hn::MulAdd(a.lanes, b.lanes, c.lanes); }
+KERNEL Real fms(Real a, Real b, Real c) { return hn::MulSub(a.lanes, b.lanes, c.lanes); }
+KERNEL Real min(Real a, Real b) { return hn::Min(a.lanes, b.lanes); }
+KERNEL Real max(Real a, Real b) { return hn::Max(a.lanes, b.lanes); }
+KERNEL Real abs(Real a) { return hn::Abs(a.lanes); }
+KERNEL Real sqrt(Real a) { return hn::Sqrt(a.lanes); }
+KERNEL Real floor(Real a) { return hn::Floor(a.lanes); }
+KERNEL Real pick(Mask condition, Real yes, Real no) { return hn::IfThenElse(condition.lanes, yes.lanes, no.lanes); }
+
+KERNEL Mask operator!(Mask a) { return {hn::Not(a.lanes)}; }
+KERNEL Mask operator&&(Mask a, Mask b) { return {hn::And(a.lanes, b.lanes)}; }
+KERNEL Mask operator||(Mask a, Mask b) { return {hn::Or(a.lanes, b.lanes)}; }
+KERNEL bool any_lane(Mask a) { return !hn::AllFalse(kFloats, a.lanes); }
+
+KERNEL Int operator+(Int a, Int b) { return hn::Add(a.lanes, b.lanes); }
+KERNEL Int operator-(Int a, Int b) { return hn::Sub(a.lanes, b.lanes); }
+KERNEL Int operator*(Int a, Int b) { return hn::Mul(a.lanes, b.lanes); }
+KERNEL Int operator&(Int a, Int b) { return hn::And(a.lanes, b.lanes); }
+KERNEL Mask operator==(Int a, int b) { return {hn::RebindMask(kFloats, hn::Eq(a.lanes, Int(b).lanes))}; }
+KERNEL Mask operator!=(Int a, int b) { return {hn::RebindMask(kFloats, hn::Ne(a.lanes, Int(b).lanes))}; }
+KERNEL Mask operator<(Int a, int b) { return {hn::RebindMask(kFloats, hn::Lt(a.lanes, Int(b).lanes))}; }
+KERNEL Mask operator>=(Int a, int b) { return !(a < b); }
+KERNEL Int min(Int a, Int b) { return hn::Min(a.lanes, b.lanes); }
+KERNEL Int lane_columns(int x) { return hn::Add(hn::Iota(kInts, 0), hn::Set(kInts, x)); }
+KERNEL int first_lane(Int a) { return hn::GetLane(a.lanes); }
+
+KERNEL Real to_real(Int a) { return hn::ConvertTo(kFloats, a.lanes); }
+KERNEL Int to_int(Real a) { return hn::ConvertTo(kInts, a.lanes); }
+KERNEL Int round_to_int(Real a) { return hn::NearestInt(a.lanes); }
+KERNEL Int to_bits(Real a) { return hn::BitCast(kInts, a.lanes); }
+KERNEL Real from_bits(Int a) { return hn::BitCast(kFloats, a.lanes); }
+
+template <class T>
+KERNEL T* pointer(Address address) {
+  return reinterpret_cast<T*>(address);
+}
+
+KERNEL Real load(const float* at) { return hn::LoadU(kFloats, at); }
+KERNEL void store(float* at, Real value) { hn::StoreU(value.lanes, kFloats, at); }
+KERNEL Int load_byte(const std::uint8_t* at) {
+  return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<std::uint8_t, decltype(kInts)>(), at));
+}
+
+KERNEL Real load(Floats field, int index) { return load(pointer<float>(field) + index); }
+KERNEL float load_one(Floats field, int index) { return pointer<float>(field)[index]; }
+KERNEL Int load_byte(Bytes field, int index) { return load_byte(pointer<std::uint8_t>(field) + index); }
+KERNEL Real gather(Floats field, Int index) { return hn::GatherIndex(kFloats, pointer<float>(field), index.lanes); }
+KERNEL void store(Floats field, int index, Real value) { store(pointer<float>(field) + index, value); }
+KERNEL void store_half(Floats field, int index, Real value) {
+  const hn::Rebind<hwy::float16_t, decltype(kFloats)> halves;
+  hn::StoreU(hn::DemoteTo(halves, value.lanes), halves, pointer<hwy::float16_t>(field) + index);
+}
+
+KERNEL std::array<std::int32_t, kLanes> each_lane(Int a) {
+  std::array<std::int32_t, kLanes> values;
+  hn::StoreU(a.lanes, kInts, values.data());
+  return values;
+}
+
+// Adds to three integers in a row. No other thread may be using this tally.
+KERNEL void tally_three(Floats tally, Int index, Int first, Int second, Int third, Mask wanted) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(kFloats, wanted.lanes, reinterpret_cast<std::uint8_t*>(&bits));
+  const auto places = each_lane(index);
+  const auto firsts = each_lane(first);
+  const auto seconds = each_lane(second);
+  const auto thirds = each_lane(third);
+  for (; bits != 0; bits &= bits - 1) {
+    const int lane = std::countr_zero(bits);
+    std::uint32_t* sums = pointer<std::uint32_t>(tally) + places[lane];
+    sums[0] += firsts[lane];
+    sums[1] += seconds[lane];
+    sums[2] += thirds[lane];
+  }
+}
+
+KERNEL Int take_tally(Floats tally, int index) {
+  const Int sums = hn::LoadU(kInts, pointer<std::int32_t>(tally) + index);
+  hn::StoreU(hn::Zero(kInts), kInts, pointer<std::int32_t>(tally) + index);
+  return sums;
+}
+
+// Lanes Offset onwards of `low` followed by `high`. Highway 1.0 shifts only within 128-bit blocks, so this asks
+// the compiler. A load that straddles two cache lines would do the same at twice the cost.
+template <int Offset, int... Lane>
+KERNEL Real join(Real low, Real high, std::integer_sequence<int, Lane...> /*lanes*/) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+  std::array<float, 2 * kLanes> both{};
+  store(both.data(), low);
+  store(both.data() + kLanes, high);
+  return load(both.data() + Offset);
+#else
+  return decltype(low.lanes){__builtin_shufflevector(low.lanes.raw, high.lanes.raw, (Offset + Lane)...)};
+#endif
+}
+
+KERNEL Real west_of(Real before, Real here) {
+  return join<kLanes - 1>(before, here, std::make_integer_sequence<int, kLanes>());
+}
+KERNEL Real east_of(Real here, Real after) { return join<1>(here, after, std::make_integer_sequence<int, kLanes>()); }
+
+#include "kernels/formulas.inl"
+
+}  // namespace ripplebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,269 @@
+// The hot traversal: several sweeps of a recurrence as a wavefront down one tile.
+//
+// Rows pass through a small ring. When row y comes in, sweep 1 is made on row y - 1, sweep 2 on row y - 2, and so
+// on, each overwriting the level before last; the row that has had them all goes out. So a field crosses the
+// memory bus once for all the sweeps. Each sweep spoils one more ring of cells at the rim, so the tile takes in a
+// block of 16 columns on each side and as many rows as sweeps.
+//
+// Each block of 16 cells is open water, shore or land by its links alone, so the bits of the result depend on
+// neither the tiling nor the thread count.
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "compute/cpu/vector_code.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "compute/cpu/sweeps.cpp"
+#include <hwy/foreach_target.h>
+#include "compute/cpu/lanes-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace ripplebake::HWY_NAMESPACE {
+namespace {
+
+constexpr int kBlock = kBorderColumns;
+
+// Three rows of the newer level, and the middle row of the older level, which is overwritten.
+struct Rows {
+  const float* north;
+  const float* centre;
+  const float* south;
+  float* older;
+  const float* source;
+  const std::uint8_t* links;
+};
+
+struct Leapfrog {
+  static constexpr Recurrence kKind = Recurrence::leapfrog;
+
+  static HWY_INLINE void open(const Rows& rows, int first, int end, const Weights& weights, float /*coefficient*/) {
+    const Real centre_weight = leapfrog_centre_weight(kLinkAll, weights);
+    Real before = load(rows.centre + first - kLanes);
+    Real here = load(rows.centre + first);
+#pragma GCC unroll 32
+    for (int x = first; x < end; x += kLanes) {
+      const Real after = load(rows.centre + x + kLanes);
+      store(rows.older + x, leapfrog_wet(here, west_of(before, here) + east_of(here, after),
+                                         load(rows.north + x) + load(rows.south + x), load(rows.older + x),
+                                         centre_weight, weights));
+      before = here;
+      here = after;
+    }
+  }
+
+  static HWY_INLINE void shore(const Rows& rows, int x, const Weights& weights, float /*coefficient*/) {
+    const Real here = load(rows.centre + x);
+    const Real sides = west_of(load(rows.centre + x - kLanes), here) + east_of(here, load(rows.centre + x + kLanes));
+    store(rows.older + x, leapfrog(here, sides, load(rows.north + x) + load(rows.south + x), load(rows.older + x),
+                                   leapfrog_centre_weight(load_byte(rows.links + x), weights), weights));
+  }
+};
+
+struct Series {
+  static constexpr Recurrence kKind = Recurrence::series;
+
+  static HWY_INLINE Column column_at(const Rows& rows, int x, Real centre, const Weights& weights) {
+    return column_of(load(rows.north + x), centre, load(rows.south + x), weights);
+  }
+
+  static HWY_INLINE void open(const Rows& rows, int first, int end, const Weights& weights, float coefficient) {
+    Real before = column_at(rows, first - kLanes, load(rows.centre + first - kLanes), weights).blended;
+    Real centre = load(rows.centre + first);
+    Column here = column_at(rows, first, centre, weights);
+#pragma GCC unroll 32
+    for (int x = first; x < end; x += kLanes) {
+      const Real next_centre = load(rows.centre + x + kLanes);
+      const Column after = column_at(rows, x + kLanes, next_centre, weights);
+      const Real term = series_term(centre, load(rows.older + x), load(rows.source + x), coefficient);
+      store(rows.older + x, add_open_laplacian(term, west_of(before, here.blended), here,
+                                               east_of(here.blended, after.blended), weights));
+      before = here.blended;
+      here = after;
+      centre = next_centre;
+    }
+  }
+
+  static HWY_INLINE void three_at(const float* at, Real& west, Real& centre, Real& east) {
+    centre = load(at);
+    west = west_of(load(at - kLanes), centre);
+    east = east_of(centre, load(at + kLanes));
+  }
+
+  static HWY_INLINE void shore(const Rows& rows, int x, const Weights& weights, float coefficient) {
+    Around h;
+    three_at(rows.north + x, h.north_west, h.north, h.north_east);
+    three_at(rows.centre + x, h.west, h.centre, h.east);
+    three_at(rows.south + x, h.south_west, h.south, h.south_east);
+    const Real term = series_term(h.centre, load(rows.older + x), load(rows.source + x), coefficient);
+    store(rows.older + x, add_shore_laplacian(term, h, load_byte(rows.links + x), weights));
+  }
+};
+
+template <class Scheme>
+class Wavefront {
+ public:
+  HWY_INLINE Wavefront(const SweepParams& params, cpu::Tile tile)
+      : p_(params),
+        tile_(tile),
+        columns_((tile.end_column - tile.first_column + kBlock - 1) / kBlock * kBlock + 2 * kBlock) {}
+
+  HWY_INLINE void run() {
+    const int sweeps = p_.sweeps;
+    const int ring = sweeps + 2;
+    // Reads reach one vector past either end of a row, so the slots beside the ring are cleared too.
+    std::memset(static_cast<void*>(slots_.data()), 0, (ring + 2) * sizeof(Slot));
+    // Listed twice over, so that counting back from the newest row needs no wrapping.
+    std::array<Slot*, 2 * kRing> order{};
+    for (int i = 0; i < 2 * ring; ++i) order[i] = &slots_[1 + i % ring];
+
+    const Weights weights = p_.weights;
+    int newest = 0;
+    for (int y = tile_.first_row - sweeps; y < tile_.end_row + sweeps; ++y) {
+      Slot* const* back = &order[newest + ring];
+      take_in(*back[0], y);
+      // Sweep s is needed only on rows within sweeps - s of the tile.
+      const int last = std::min(sweeps, (y - tile_.first_row + sweeps) / 2);
+      for (int sweep = 1; sweep <= last; ++sweep) {
+        Slot& slot = *back[-sweep];
+        const int newer = (sweep - 1) & 1;
+        const Rows rows{back[-sweep - 1]->level(newer), slot.level(newer), back[-sweep + 1]->level(newer),
+                        slot.level(newer ^ 1),          slot.source(),     slot.links};
+        sweep_row(rows, slot, weights, kIsSeries ? load_one(p_.coefficients, sweep) : 0.0f);
+      }
+      if (y - sweeps >= tile_.first_row) give_out(*back[-sweeps], y - sweeps);
+      newest = newest + 1 == ring ? 0 : newest + 1;
+    }
+  }
+
+ private:
+  static constexpr bool kIsSeries = Scheme::kKind == Recurrence::series;
+  static constexpr int kColumns = cpu::strip_columns(Scheme::kKind) + 2 * kBlock;
+  static constexpr int kRing = cpu::kMostSweeps + 2;
+  static constexpr std::uint32_t kEveryBlock = (1U << (kColumns / kBlock)) - 1;
+
+  struct alignas(64) Slot {
+    std::array<float, (kIsSeries ? 3 : 2) * kColumns> values;
+    const std::uint8_t* links;
+    std::uint32_t open_blocks;  // a bit a block
+    std::uint32_t shore_blocks;
+
+    HWY_INLINE float* level(int parity) { return values.data() + parity * kColumns; }
+    HWY_INLINE float* source() { return level(2); }
+  };
+
+  HWY_INLINE void copy_in(float* to, Floats field, int index) const {
+    constexpr int kRowsAhead = 4;  // the processor does not foresee a walk down a narrow strip
+    const float* from = pointer<float>(field) + index;
+    for (int x = 0; x < columns_; x += kBlock) {
+      hwy::Prefetch(from + x + kRowsAhead * p_.cells.pitch);
+      for (int lane = x; lane < x + kBlock; lane += kLanes) store(to + lane, load(from + lane));
+    }
+  }
+
+  HWY_INLINE void take_in(Slot& slot, int y) const {
+    slot.open_blocks = 0;
+    slot.shore_blocks = 0;
+    if (y < 0 || y >= p_.cells.height) {
+      slot.values.fill(0);
+      return;
+    }
+    const int index = index_of(p_.cells, tile_.first_column - kBlock, y);
+    if constexpr (kIsSeries) copy_in(slot.source(), p_.source, index);
+    if (kIsSeries && p_.starts != 0) {
+      const Real leading = load_one(p_.coefficients, 0);
+      for (int x = 0; x < columns_; x += kLanes) {
+        store(slot.level(0) + x, leading * load(slot.source() + x));
+        store(slot.level(1) + x, 0.0f);
+      }
+    } else {
+      copy_in(slot.level(0), p_.current, index);
+      copy_in(slot.level(1), p_.previous, index);
+    }
+    slot.links = pointer<std::uint8_t>(p_.links) + index;
+    classify(slot);
+  }
+
+  // A block with no links is left alone. Any water in it is single cells, in which no wave can move.
+  HWY_INLINE void classify(Slot& slot) const {
+    std::uint32_t open = 0;
+    std::uint32_t linked = 0;
+    for (int block = 0; block < columns_ / kBlock; ++block) {
+      std::array<std::uint64_t, 2> links{};
+      std::memcpy(links.data(), slot.links + block * kBlock, kBlock);
+      open |= static_cast<std::uint32_t>((links[0] & links[1]) == ~std::uint64_t{0}) << block;
+      linked |= static_cast<std::uint32_t>((links[0] | links[1]) != 0) << block;
+    }
+    for (int x = 0; x < columns_; x += 64) hwy::Prefetch(slot.links + x + 4 * p_.cells.pitch);
+    slot.open_blocks = open;
+    slot.shore_blocks = linked & ~open;
+  }
+
+  static HWY_INLINE void sweep_row(const Rows& rows, const Slot& slot, const Weights& weights, float coefficient) {
+    if (slot.open_blocks == kEveryBlock) return Scheme::open(rows, 0, kColumns, weights, coefficient);
+    for (std::uint32_t left = slot.open_blocks; left != 0;) {
+      const int first = std::countr_zero(left);
+      const int end = first + std::countr_one(left >> first);
+      Scheme::open(rows, first * kBlock, end * kBlock, weights, coefficient);
+      left &= ~std::uint32_t{0} << end;
+    }
+    for (std::uint32_t left = slot.shore_blocks; left != 0; left &= left - 1) {
+      const int first = std::countr_zero(left) * kBlock;
+      for (int x = first; x < first + kBlock; x += kLanes) Scheme::shore(rows, x, weights, coefficient);
+    }
+  }
+
+  HWY_INLINE void give_out(Slot& slot, int y) const {
+    const int index = index_of(p_.cells, tile_.first_column - kBlock, y);
+    const float* newer = slot.level(p_.sweeps & 1);
+    const float* older = slot.level((p_.sweeps & 1) ^ 1);
+    const Floats next_current = p_.next_current;
+    const Floats next_previous = p_.next_previous;
+    const Floats addend = p_.addend;
+    const Real scale = p_.scale;
+    const int end = columns_ - kBlock;
+    if (kIsSeries && p_.ends != 0) {
+      for (int x = kBlock; x < end; x += kLanes) {
+        store(next_current, index + x, fma(scale, load(addend, index + x), load(newer + x)));
+      }
+      return;
+    }
+    for (int x = kBlock; x < end; x += kLanes) {
+      store(next_current, index + x, kIsSeries ? load(newer + x) : scale * load(newer + x));
+      store(next_previous, index + x, kIsSeries ? load(older + x) : scale * load(older + x));
+    }
+  }
+
+  const SweepParams p_;
+  const cpu::Tile tile_;
+  const int columns_;  // in a ring row, rim included
+  std::array<Slot, kRing + 2> slots_;
+};
+
+}  // namespace
+
+void sweep_tile(Recurrence recurrence, const SweepParams& params, cpu::Tile tile) {
+  if (recurrence == Recurrence::series) {
+    Wavefront<Series>(params, tile).run();
+  } else {
+    Wavefront<Leapfrog>(params, tile).run();
+  }
+}
+
+}  // namespace ripplebake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ripplebake {
+
+HWY_EXPORT(sweep_tile);
+
+void cpu::sweep_tile(Recurrence recurrence, const SweepParams& params, Tile tile) {
+  HWY_DYNAMIC_DISPATCH(sweep_tile)(recurrence, params, tile);
+}
+
+}  // namespace ripplebake
+#endif

@@ -1,0 +1,116 @@
+#include "core/platform.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <fstream>
+#include <system_error>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+#include "core/error.h"
+
+namespace ripplebake {
+namespace {
+
+#if defined(__x86_64__)
+constexpr std::uint64_t kFlushBits = 0x8040;  // MXCSR: flush results, and read denormal inputs as zero
+std::uint64_t float_control() { return _mm_getcsr(); }
+void set_float_control(std::uint64_t bits) { _mm_setcsr(static_cast<unsigned>(bits)); }
+#elif defined(__aarch64__)
+constexpr std::uint64_t kFlushBits = 1 << 24;  // FPCR.FZ
+std::uint64_t float_control() {
+  std::uint64_t bits = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(bits));
+  return bits;
+}
+void set_float_control(std::uint64_t bits) { asm volatile("msr fpcr, %0" : : "r"(bits)); }
+#else
+#error "ripplebake runs on x86-64 and AArch64"
+#endif
+
+}  // namespace
+
+std::uint64_t usable_memory() {
+  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+  }
+  if (std::uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
+  return bytes;
+}
+
+std::shared_ptr<std::byte> allocate_pages(std::size_t bytes) {
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  madvise(pages, bytes, MADV_HUGEPAGE);  // a stencil walking down a column touches a new small page each row
+  return {static_cast<std::byte*>(pages), [bytes](std::byte* start) { munmap(start, bytes); }};
+}
+
+int terminal_columns() {
+  constexpr int kUsualColumns = 80;
+  if (isatty(STDERR_FILENO) == 0) return 0;
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kUsualColumns;
+}
+
+void survive_failed_writes() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+void* load_module_function(const std::string& name, const char* function) {
+  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const auto path = prefix / "lib" / "ripplebake" / (name + ".so");
+  void* module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* address = module != nullptr ? dlsym(module, function) : nullptr;
+  if (address == nullptr) throw Failure("cannot load the {} module: {}", name, dlerror());
+  return address;
+}
+
+OutputFile::OutputFile(std::filesystem::path path, Mode mode)
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(),
+                       O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | (mode == Mode::append ? O_APPEND : O_EXCL),
+                       0666)) {
+  if (descriptor_ < 0) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes = bytes.subspan(written);
+  }
+}
+
+// A file system that has no locks cannot say that the file is held.
+bool OutputFile::try_lock() { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+
+void OutputFile::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+}
+
+void OutputFile::fail() const {
+  const std::string reason = std::generic_category().message(errno);
+  throw Failure("{}: cannot write: {}", path_.string(), reason);
+}
+
+FlushDenormals::FlushDenormals() : saved_(float_control()) { set_float_control(saved_ | kFlushBits); }
+FlushDenormals::~FlushDenormals() { set_float_control(saved_); }
+
+}  // namespace ripplebake

@@ -1,0 +1,63 @@
+// Everything that asks the operating system or the processor for what standard C++ does not offer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace ripplebake {
+
+// Bytes that this process may use: the least of the machine's memory, its container's and its own limits.
+std::uint64_t usable_memory();
+
+// Zeroed, page-aligned memory. Pages that are never written take no room. Throws std::bad_alloc.
+std::shared_ptr<std::byte> allocate_pages(std::size_t bytes);
+
+// Columns of the terminal on stderr, or 0 when stderr is not one.
+int terminal_columns();
+
+// Makes a write past the file-size limit, or to a closed pipe, return an error rather than end the process.
+void survive_failed_writes();
+
+// Finds `function` in the module `name`, which lies in lib/ripplebake beside the program's bin folder.
+void* load_module_function(const std::string& name, const char* function);
+
+// An open file that is only appended to. Every failure throws Failure with the path and the system's reason.
+class OutputFile {
+ public:
+  enum class Mode { create_new, append };
+
+  OutputFile(std::filesystem::path path, Mode mode);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::span<const std::byte> bytes);
+  // False if another process holds the file. The lock ends when the file is closed or the process dies.
+  bool try_lock();
+  // Some file systems report a failed write only here.
+  void close();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+// While one lives, this thread rounds denormal floats to zero. Decaying waves reach them, and they are slow.
+class FlushDenormals {
+ public:
+  FlushDenormals();
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+  ~FlushDenormals();
+
+ private:
+  std::uint64_t saved_;
+};
+
+}  // namespace ripplebake

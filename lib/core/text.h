@@ -1,0 +1,24 @@
+// Wording shared by messages.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ripplebake {
+
+std::string lower_case(std::string_view text);
+
+// The name that takes the fewest edits to reach from `word`. `names` must not be empty.
+std::string nearest_name(std::string_view word, const std::vector<std::string>& names);
+
+// "a, b or c"
+std::string list_choices(const std::vector<std::string>& names);
+
+// "12.3 MB", in powers of 1000.
+std::string format_bytes(double bytes);
+
+// "40 ms", "2.5 s", "3 min 20 s"
+std::string format_seconds(double seconds);
+
+}  // namespace ripplebake

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace ripplebake {
+
+inline constexpr const char* kToolVersion = "ripplebake " RIPPLEBAKE_VERSION;
+
+}  // namespace ripplebake

@@ -1,0 +1,221 @@
+#include "scene/keys.h"
+
+#include <fmt/core.h>
+
+#include "core/limits.h"
+#include "core/text.h"
+
+namespace ripplebake {
+namespace {
+
+using Kind = Type::Kind;
+constexpr const char* kRequired = Key::kRequired;
+constexpr const char* kDerived = Key::kDerived;
+constexpr double kAnyLength = 1'000'000;
+
+Type number(double low, double high) { return {.kind = Kind::number, .low = low, .high = high}; }
+Type integer(double low, double high) { return {.kind = Kind::integer, .low = low, .high = high}; }
+Type boolean() { return {.kind = Kind::boolean}; }
+Type text() { return {.kind = Kind::text}; }
+Type path() { return {.kind = Kind::path}; }
+Type choice(std::vector<std::string> names) { return {.kind = Kind::choice, .names = std::move(names)}; }
+Type object(std::vector<Key> keys) { return {.kind = Kind::object, .keys = std::move(keys)}; }
+Type either(Type first, Type second) { return {.kind = Kind::either, .parts = {std::move(first), std::move(second)}}; }
+Type list(Type item, double fewest, double most = kAnyLength) {
+  return {.kind = Kind::list, .low = fewest, .high = most, .parts = {std::move(item)}};
+}
+Type pair(Type item) { return list(std::move(item), 2, 2); }
+Type one_or_pair(const Type& item) { return either(item, pair(item)); }
+
+// An object whose key `type` says which keys it has.
+Type tagged(const std::vector<std::pair<std::string, std::vector<Key>>>& forms) {
+  Type type{.kind = Kind::tagged};
+  for (auto [name, keys] : forms) {
+    keys.insert(keys.begin(), {"type", choice({name}), kRequired, ""});
+    type.names.push_back(name);
+    type.parts.push_back(object(std::move(keys)));
+  }
+  return type;
+}
+
+Type point() { return pair(number(-1e8, 1e8)); }
+Type extent() { return number(1e-5, 1e7); }
+Type seconds() { return number(0, 1e7); }
+Type amplitude() { return number(-1e4, 1e4); }
+
+Type domain() {
+  const Type edge = choice({"wall"});
+  const auto side = [&](const char* name) { return Key{name, edge, R"("wall")", "This side of the domain."}; };
+  return object({
+      {"size", pair(number(1e-3, 1e7)), kRequired, "Metres east and north."},
+      {"resolution", one_or_pair(integer(1, limits::kTexelsPerSide)), "512", "Texels across and down, or on the longer side."},
+      {"origin", point(), "[0, 0]", "The south-west corner, in metres."},
+      {"edges", either(edge, object({side("west"), side("east"), side("south"), side("north")})), R"("wall")",
+       "What the water meets at the domain's edge, on all sides or on each. A wall reflects."},
+  });
+}
+
+Type water() {
+  return object({
+      {"model", choice({"dispersive", "classic"}), R"("dispersive")",
+       "`dispersive` is real water, whose waves travel at speeds set by their length. `classic` has one speed."},
+      {"speed", number(1e-4, 1e4), kDerived, "Of the classic model, in m/s. By default the square root of gravity times depth."},
+      {"depth", number(1e-4, 2e4), "0.5", "Metres from the surface to the level bed."},
+      {"level", number(-1e7, 1e7), "0", "Elevation of the surface at rest, in metres. Heights are measured from it."},
+      {"damping", number(0, 1e3), "0.5", "Per second. All motion is multiplied by exp(-damping × age)."},
+      {"viscosity", number(0, 10), "1e-6", "Kinematic, in m²/s. A wave of wavenumber k also decays at 2 × viscosity × k²."},
+      {"surface_tension", number(0, 100), "0.0728", "N/m. It speeds up ripples shorter than a few centimetres."},
+      {"density", number(1, 1e5), "1000", "kg/m³."},
+      {"gravity", number(1e-3, 1e3), "9.81", "m/s²."},
+  });
+}
+
+Type boundary() {
+  const Key invert{"invert", boolean(), "false", "Swaps land and water."};
+  return tagged({
+      {"mask",
+       {{"file", path(), kRequired, "An image that covers the domain. White or opaque is water."},
+        {"channel", choice({"auto", "alpha", "brightness", "red", "green", "blue", "a", "r", "g", "b"}), R"("auto")",
+         "`auto` is alpha where alpha varies, else brightness. Values are read as stored."},
+        {"threshold", number(0, 1), "0.5", "Values above this are water."},
+        invert}},
+      {"circle", {{"center", point(), kRequired, "Metres."}, {"radius", extent(), kRequired, "Metres."}, invert}},
+      {"box",
+       {{"center", point(), kRequired, "Metres."},
+        {"size", pair(extent()), kRequired, "Metres, before turning."},
+        {"angle", number(-3600, 3600), "0", "Degrees counter-clockwise."},
+        invert}},
+      {"polygon",
+       {{"points", list(point(), 3), kRequired, "The outline, in either direction."},
+        {"holes", list(list(point(), 3), 0), "[]", "Outlines that are cut out of it."},
+        invert}},
+      {"wall",
+       {{"points", list(point(), 2), kRequired, "The centre line. Ends and joints are round."},
+        {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."},
+        invert}},
+  });
+}
+
+Type source() {
+  const Key shape{"shape", choice({"crater", "gaussian"}), R"("crater")",
+                  "With s = r² / (2 radius²): amplitude (1 - s) exp(-s), which has no net volume, or amplitude exp(-s)."};
+  return tagged({
+      {"impulse",
+       {{"position", point(), kDerived, "Metres. By default the domain's centre."},
+        {"time", seconds(), "0", "When the surface is displaced, at rest, in seconds. It need not fall on a frame."},
+        {"radius", extent(), "0.03", "Metres."},
+        {"amplitude", amplitude(), "0.01", "Metres at the centre; negative is a dent."},
+        shape}},
+      {"rain",
+       {{"rate", one_or_pair(number(0, 1e9)), "2",
+         "Drops per m² per second. Given a range, the rate wanders within it from second to second."},
+        {"radius", one_or_pair(extent()), "[0.015, 0.03]", "Metres, or a range from which each drop draws."},
+        {"amplitude", one_or_pair(amplitude()), "[0.001, 0.003]", "Metres, or a range from which each drop draws."},
+        shape,
+        {"start", seconds(), "0", "When the rain begins, in seconds."},
+        {"end", seconds(), kDerived, "When it stops. By default it does not."}}},
+  });
+}
+
+Type timing() {
+  return object({
+      {"fps", number(1e-3, 1e5), "30", "Frames per second. Frame k is the instant start + k / fps."},
+      {"frames", integer(1, limits::kFrames), "64", "How many to bake."},
+      {"start", number(-1e7, 1e7), "0", "The first frame's time, in seconds. The water is still until time 0."},
+      {"loop", boolean(), "false", "Must be false: this version bakes clips that play once."},
+  });
+}
+
+Type light() {
+  return object({
+      {"azimuth", number(-3600, 3600), "0", "Where the sun stands, in degrees counter-clockwise from east."},
+      {"elevation", number(1, 90), "90", "Degrees above the horizon."},
+      {"sun_size", number(0, 45), "0.53", "The sun's diameter in degrees. Larger softens the caustics."},
+      {"ior", number(1, 3), "1.333", "The water's index of refraction."},
+      {"chromatic", either(boolean(), number(0, 20)), "false",
+       "Colour fringes, which make the caustics RGB. `true` or 1 is real water; more exaggerates."},
+  });
+}
+
+Type output() {
+  return object({
+      {"maps", list(choice({"height", "normal", "caustics"}), 1), R"(["height", "normal"])", "What to bake."},
+      {"format", choice({"exr"}), R"("exr")", "The file format."},
+      {"precision", choice({"half", "float"}), R"("half")", "16 or 32 bits a sample."},
+      {"compression", choice({"zip", "none", "piz"}), R"("zip")", "All are lossless."},
+      {"layout", choice({"sequence"}), R"("sequence")", "One file a frame."},
+      {"target", choice({"generic"}), R"("generic")", "Whose conventions the files follow."},
+  });
+}
+
+// "2", "100000", "1e-05"
+std::string plain(double value) { return fmt::format("{}", value); }
+
+std::string describe_many(const Type& type) {
+  switch (type.kind) {
+    case Kind::number:
+      return fmt::format("numbers from {} to {}", plain(type.low), plain(type.high));
+    case Kind::integer:
+      return fmt::format("whole numbers from {} to {}", plain(type.low), plain(type.high));
+    case Kind::list:
+      return type.high == 2 ? "pairs [x, y]" : "lists of " + describe_many(type.parts[0]);
+    case Kind::choice:
+      return describe(type);
+    default:
+      return "objects";
+  }
+}
+
+}  // namespace
+
+const Type& scene_type() {
+  static const Type kScene = object({
+      {"$schema", text(), kDerived, "For editors: where the output of `ripplebake schema` is saved."},
+      {"version", integer(1, 1), "1", "Of the scene format."},
+      {"extends", text(), kDerived, "A preset or a file to start from. Objects merge; lists replace."},
+      {"name", text(), kDerived, "Begins every file's name. By default the scene file's stem; never inherited."},
+      {"seed", integer(0, 0x1p53), "0", "Chooses the drops of rain."},
+      {"domain", domain(), kRequired, "The rectangle of the world that is baked."},
+      {"water", water(), "{}", "How the water moves."},
+      {"boundaries", list(boundary(), 0), "[]", "Land. Water is what every boundary leaves as water."},
+      {"sources", list(source(), 0), "[]", "What disturbs the water."},
+      {"time", timing(), "{}", "The frames."},
+      {"light", light(), "{}", "The sun, for caustics."},
+      {"output", output(), "{}", "The files."},
+  });
+  return kScene;
+}
+
+std::string describe(const Type& type) {
+  switch (type.kind) {
+    case Kind::number:
+      return fmt::format("a number from {} to {}", plain(type.low), plain(type.high));
+    case Kind::integer:
+      if (type.low == type.high) return plain(type.low);
+      return fmt::format("a whole number from {} to {}", plain(type.low), plain(type.high));
+    case Kind::boolean:
+      return "true or false";
+    case Kind::text:
+      return "text";
+    case Kind::path:
+      return "a path";
+    case Kind::choice: {
+      std::vector<std::string> quoted;
+      quoted.reserve(type.names.size());
+      for (const std::string& name : type.names) quoted.push_back('"' + name + '"');
+      return list_choices(quoted);
+    }
+    case Kind::list:
+      if (type.high == 2) return "a pair of " + describe_many(type.parts[0]);
+      if (type.low > 0) return fmt::format("a list of {} or more of: {}", type.low, describe_many(type.parts[0]));
+      return "a list of " + describe_many(type.parts[0]);
+    case Kind::either: {
+      const Type& second = type.parts[1];
+      return describe(type.parts[0]) + ", or " + (second.kind == Kind::list ? "a pair of them" : describe(second));
+    }
+    default:
+      return "an object";
+  }
+}
+
+}  // namespace ripplebake

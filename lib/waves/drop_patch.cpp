@@ -1,0 +1,208 @@
+#include "waves/drop_patch.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "compute/cpu/cpu_device.h"
+#include "compute/field.h"
+#include "waves/dispersion.h"
+#include "waves/recurrences.h"
+
+namespace ripplebake {
+namespace {
+
+constexpr double kSeedReach = 5.5;      // radii, where a crater is down to 4e-6 of its height
+constexpr double kNarrowestSeed = 1.1;  // cells; a narrower shape would alias when sampled
+constexpr double kTolerance = 0.002;    // relative L2, once: unlike the step's error, this does not add up
+constexpr int kMostSamples = 1 << 16;
+
+// Columns [left, right) of rows [top, bottom).
+struct Window {
+  int left;
+  int right;
+  int top;
+  int bottom;
+
+  int width() const { return right - left; }
+  int height() const { return bottom - top; }
+
+  Window grown(double across, double down, const Grid& within) const {
+    const auto clipped = [](double value, int end) { return static_cast<int>(std::clamp<double>(value, 0, end)); };
+    return {clipped(left - std::ceil(across), within.width), clipped(right + std::ceil(across), within.width),
+            clipped(top - std::ceil(down), within.height), clipped(bottom + std::ceil(down), within.height)};
+  }
+};
+
+bool is_open_water(const Raster<std::uint8_t>& links, const Window& window) {
+  std::uint8_t common = kLinkAll;
+  for (int y = window.top; y < window.bottom; ++y) {
+    for (const std::uint8_t cell : std::span(links.row(y) + window.left, window.width())) common &= cell;
+  }
+  return common == kLinkAll;
+}
+
+// The cells that water joins to `start` without leaving the window.
+Raster<std::uint8_t> joined_to(Cell start, const Raster<std::uint8_t>& links, const Window& window) {
+  Raster<std::uint8_t> joined(window.width(), window.height());
+  const auto is_joined = [&](int x, int y) -> std::uint8_t& { return joined.at(x - window.left, y - window.top); };
+  for (std::vector<Cell> open{start}; !open.empty();) {
+    auto [x, y] = open.back();
+    open.pop_back();
+    if (is_joined(x, y) != 0) continue;
+    while (x > window.left && (links.at(x, y) & kLinkWest) != 0) --x;
+    // Along the whole run, noting one cell of each run that it opens into, above and below.
+    for (const int first = x;; ++x) {
+      const int own = links.at(x, y);
+      is_joined(x, y) = 1;
+      if (y > window.top && (own & kLinkNorth) != 0 && (x == first || (own & kLinkNorthWest) == 0)) open.push_back({x, y - 1});
+      if (y + 1 < window.bottom && (own & kLinkSouth) != 0 && (x == first || (own & kLinkSouthWest) == 0)) open.push_back({x, y + 1});
+      if (x + 1 == window.right || (own & kLinkEast) == 0) break;
+    }
+  }
+  return joined;
+}
+
+}  // namespace
+
+// The drop's shape as it is sampled. A drop too narrow for that is sampled wider, and its series sharpen it again.
+struct PatchMaker::Seed {
+  double radius;
+  Cell centre;
+  Window window;
+  bool meets_shore;
+};
+
+PatchMaker::PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge, const Raster<std::uint8_t>& links)
+    : water_(scene.water), cells_(cells), texel_(coarser_side(scene.texels)), stencil_(cells), plan_(plan), band_edge_(band_edge), links_(links) {}
+
+double PatchMaker::patch_cells(const Drop& drop) const {
+  constexpr double kUsualMargin = 64;
+  return std::min<double>(2 * kSeedReach * drop.radius / cells_.dx() + kUsualMargin, cells_.width) *
+         std::min<double>(2 * kSeedReach * drop.radius / cells_.dy() + kUsualMargin, cells_.height);
+}
+
+PatchMaker::Seed PatchMaker::seed_of(const Drop& drop) const {
+  const double radius = std::max(drop.radius, kNarrowestSeed * coarser_side(cells_));
+  const Cell centre = cells_.cell_at(drop.position);
+  const Window window = Window{centre.x, centre.x + 1, centre.y, centre.y + 1}.grown(kSeedReach * radius / cells_.dx(),
+                                                                                     kSeedReach * radius / cells_.dy(), cells_);
+  return {radius, centre, window, !is_open_water(links_, window)};
+}
+
+const WaveModes& PatchMaker::modes(int count) const {
+  const std::scoped_lock lock(mutex_);
+  return modes_.try_emplace(count, water_, stencil_, band_edge_, count).first->second;
+}
+
+PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& seed, double age) const {
+  const double gap = plan_.level_gap();
+  // The older level is stored with its step's viscous decay already applied, if that has a pass of its own.
+  const double older_viscous_age = plan_.has_own_viscous_pass() ? age + gap : plan_.recurrence == Recurrence::series ? age - gap : age;
+  const double level_gain = std::pow(drop.radius / seed.radius, drop.shape == DropShape::crater ? 4 : 2);
+  const double sharpening = (square(seed.radius) - square(drop.radius)) / 2;
+  const double radius = std::min(seed.radius, std::max(cells_.size.x, cells_.size.y));  // as far as the weights go
+
+  const double resolving = std::min<double>(kPi / stencil_.angle(0.3 / radius), kMostSamples);
+  for (int count = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(resolving, 128.0))));; count *= 2) {
+    const WaveModes& waves = modes(count);
+    std::array<std::vector<double>, 2> targets{std::vector<double>(count), std::vector<double>(count)};
+    std::array<std::vector<double>, 2> weights = targets;
+    double energy = 0;
+    for (int i = 0; i < count; ++i) {
+      const double k = waves.k[i];
+      const double gain = texel_filter(texel_, k) * std::exp(std::min(sharpening * k * k, 50.0));
+      const double viscous = viscous_decay(water_, k);
+      targets[0][i] = gain * std::exp(-viscous * age) * std::cos(waves.frequency[i] * age);
+      targets[1][i] = gain * std::exp(std::min(-viscous * older_viscous_age, 1.0)) * std::cos(waves.frequency[i] * (age - gap)) - targets[0][i];
+      weights[0][i] = square(drop_spectrum(drop.shape, radius, k)) * k * waves.k_step(i);
+      energy += weights[0][i] * square(gain);
+    }
+    for (int i = 0; i < count; ++i) {
+      // A shore cuts a kink into the seed, with about a thousandth of its energy, falling off as k^-4.
+      const double kink = seed.meets_shore ? 4e-4 * radius * waves.k_step(i) / square(1 + square(waves.k[i] * radius / 3)) : 0;
+      weights[0][i] = std::sqrt(weights[0][i] / energy + kink + 1e-7 / count);
+      // An error in the difference between the levels is a velocity, which a slow wave turns into more height.
+      weights[1][i] = weights[0][i] / std::min(waves.frequency[i] * gap, 0.7);
+    }
+
+    LevelSeries series;
+    bool fitted = true;
+    for (int level = 0; level < 2; ++level) {
+      SeriesFit fit(waves.mu, weights[level], targets[level], level == 0 ? 1 : 0);
+      do fit.add_term();
+      while (fit.error() > kTolerance && !fit.is_full());
+      fitted = fitted && fit.error() <= kTolerance;
+      series[level] = fit.series();
+      series[level].constant *= level_gain;
+      for (double& coefficient : series[level].coefficients) coefficient *= level_gain;
+    }
+    if (fitted || count >= kMostSamples) return series;
+  }
+}
+
+DropPatch PatchMaker::make(const Drop& drop, double age) const {
+  const Seed seed = seed_of(drop);
+  LevelSeries series = fit_levels(drop, seed, age);
+  const double newer_scale = drop.amplitude * std::exp(-water_.damping * age);
+  // The leapfrog keeps its older level already damped by one sweep.
+  const double older_ratio = plan_.recurrence == Recurrence::series ? std::exp(water_.damping * plan_.step) : 1;
+
+  // Each term reaches one cell further.
+  const auto reach = static_cast<double>(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
+  Window window = seed.window.grown(reach, reach, cells_);
+  window.left -= window.left % kTileSide;
+  window.right = std::min(round_up(window.right, kTileSide), cells_.width);
+  const Layout layout = layout_for(window.width(), window.height());
+  const std::size_t size = element_count(layout);
+
+  std::vector<std::uint8_t> links(size);
+  for (int y = 0; y < layout.height; ++y) {
+    std::copy_n(links_.row(window.top + y) + window.left, layout.width, &links[element_index(layout, 0, y)]);
+  }
+
+  const bool is_broad = seed.radius > kBroadRadiusInCells * coarser_side(cells_);
+  DropPatch patch{{window.left, window.top}, layout, {}};
+  patch.levels.resize(2 * size);
+  decltype(patch.levels) work((is_broad ? 7 : 5) * size);
+  const Vec2 centre = cells_.to_cells(drop.position);
+  const auto half_square = [&](double cells, double side) { return square(cells * side / seed.radius) / 2; };
+  std::vector<std::pair<float, float>> across;  // s and exp(-s), for each column
+  for (int x = seed.window.left; x < seed.window.right; ++x) {
+    const double s = half_square(x + 0.5 - centre.x, cells_.dx());
+    across.emplace_back(s, std::exp(-s));
+  }
+  const Raster<std::uint8_t> joined = seed.meets_shore ? joined_to(seed.centre, links_, seed.window)
+                                                       : Raster<std::uint8_t>(seed.window.width(), seed.window.height(), 1);
+  const float hollow = drop.shape == DropShape::crater ? 1 : 0;
+  for (int y = seed.window.top; y < seed.window.bottom; ++y) {
+    const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));
+    const auto height = static_cast<float>(newer_scale * std::exp(-s));
+    float* row = &work[element_index(layout, seed.window.left - window.left, y - window.top)];
+    const std::uint8_t* is_joined = joined.row(y - seed.window.top);
+    for (std::size_t x = 0; x < across.size(); ++x) {
+      row[x] = static_cast<float>(is_joined[x]) * height * across[x].second * (1 - hollow * (s + across[x].first));
+    }
+  }
+
+  constexpr std::size_t kCellsWorthSharing = 200'000;
+  const auto device = make_cpu_device(size > kCellsWorthSharing ? Threading::all_threads : Threading::calling_thread);
+  const auto field = [&](int index) { return host_address(&work[index * size]); };
+  const Basin basin{layout, host_address(links.data()), stencil_.series_weights()};
+  series[1].constant = series[0].constant;
+  series[1].coefficients.resize(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
+  for (std::size_t j = 0; j < series[0].coefficients.size(); ++j) series[1].coefficients[j] += series[0].coefficients[j];
+  for (int level = 0; level < 2; ++level) {
+    const double scale = level == 0 ? 1 : older_ratio;
+    const std::vector<float> coefficients = sweep_coefficients(series[level], scale);
+    apply_series(*device, basin,
+                 {.newer = field(0),
+                  .older = host_address(&patch.levels[level * size]),
+                  .coefficients = host_address(coefficients.data()),
+                  .terms = static_cast<int>(coefficients.size()),
+                  .gain = static_cast<float>(scale * series[level].constant)},
+                 {{{{field(1), field(2)}, {field(3), field(4)}}}, is_broad ? field(5) : 0, is_broad ? field(6) : 0});
+  }
+  return patch;
+}
+
+}  // namespace ripplebake

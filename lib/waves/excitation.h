@@ -1,0 +1,46 @@
+// Which waves a scene's sources make, and for how long they are watched: what the solver must get right.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace ripplebake {
+
+class Excitation {
+ public:
+  explicit Excitation(const Scene& scene);
+
+  bool is_still() const { return kinds_.empty(); }
+  // rad/m. All but a twenty-thousandth of each kind of drop's energy lies at lower wavenumbers.
+  double band_edge() const { return band_edge_; }
+  double largest_radius() const { return largest_radius_; }
+  // Wavenumbers whose frequencies must be right however little energy they hold, because the clip is long
+  // enough to show them as standing waves. Both are 0 if there are none.
+  Range standing_waves() const { return standing_; }
+
+  // For increasing wavenumbers, weights w such that relative errors e in frequency make the height field wrong by
+  // sqrt(sum w e^2), in relative L2.
+  std::vector<double> phase_weights(std::span<const double> k) const;
+
+ private:
+  struct DropKind {
+    DropShape shape;
+    double radius;   // m
+    double age;      // s, at which its waves are judged
+    double lifetimes;  // and no later than this many e-foldings of their amplitude
+  };
+
+  double energy_density(const DropKind& kind, double k) const;
+  double band_edge_of(const DropKind& kind) const;
+
+  Water water_;
+  double texel_;
+  std::vector<DropKind> kinds_;
+  double band_edge_ = 0;
+  double largest_radius_ = 0;
+  Range standing_;
+};
+
+}  // namespace ripplebake

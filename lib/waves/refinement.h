@@ -1,0 +1,26 @@
+// The grid's own error, and the choice of a grid on which it is small.
+#pragma once
+
+#include "waves/excitation.h"
+
+namespace ripplebake {
+
+// Solver cells to a texel.
+struct Refinement {
+  int across = 1;
+  int down = 1;
+
+  bool is_none() const { return across == 1 && down == 1; }
+};
+
+// Relative L2 error in height that no fit can remove, because the stencil's speed varies with direction.
+double anisotropy_error(const Water& water, const Excitation& excitation, const Grid& cells);
+
+// The fewest cells that make that error small, or the best that is affordable. Small textures get finer cells,
+// and oblong texels get squarer ones.
+Refinement choose_refinement(const Scene& scene, const Excitation& excitation);
+
+// Wavenumbers at which to judge a grid, evenly up to the band's edge.
+std::vector<double> band_samples(const Excitation& excitation);
+
+}  // namespace ripplebake

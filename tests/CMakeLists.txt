@@ -1,0 +1,23 @@
+find_package(doctest REQUIRED)
+
+# The physics is a program of its own, without OpenImageIO, so that it can be carried to a machine with a GPU.
+add_library(test_support STATIC support/main.cpp support/simulation.cpp support/workspace.cpp)
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC
+  RIPPLEBAKE_PROGRAM="$<TARGET_FILE:ripplebake>" RIPPLEBAKE_SOURCE="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
+
+add_executable(test-physics backends_test.cpp basins_test.cpp drops_test.cpp maps_test.cpp)
+target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
+
+function(add_suites program)
+  foreach(suite IN LISTS ARGN)
+    add_test(NAME ${suite} COMMAND ${program} --test-suite=${suite})
+    # A suite that matches no case is a failure, and so is any word from Vulkan's validation layer.
+    set_tests_properties(${suite} PROPERTIES
+      FAIL_REGULAR_EXPRESSION "test cases: +0 \\|;Validation (Error|Warning);SYNC-HAZARD"
+      ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")
+  endforeach()
+endfunction()
+
+add_suites(test-physics basins cpu drops maps vulkan)
