@@ -1,8 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(ripplebake VERSION 0.1.0 LANGUAGES C CXX)
 
-find_package(doctest QUIET)
-option(RIPPLEBAKE_TESTS "Build the tests" ${doctest_FOUND})
+option(RIPPLEBAKE_TESTS "Build the tests" ON)
 option(RIPPLEBAKE_BENCH "Build the benchmark's baselines, which are tuned to this machine" OFF)
 set(RIPPLEBAKE_TEST_DATA "" CACHE PATH "Folder of public test images; tests that need it are skipped without it")
 

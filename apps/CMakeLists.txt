@@ -16,4 +16,7 @@ if(RIPPLEBAKE_BENCH)
   add_executable(bench-plain-pipeline bench/plain_pipeline.cpp)
   target_compile_options(bench-plain-pipeline PRIVATE -O3 -march=native -ffp-contract=fast)
   target_link_libraries(bench-plain-pipeline PRIVATE bench_plain_loop ripplebake_waves PkgConfig::OIIO)
+
+  add_executable(bench-openexr-size bench/openexr_size.cpp)
+  target_link_libraries(bench-openexr-size PRIVATE OpenEXR::OpenEXR TBB::tbb)
 endif()

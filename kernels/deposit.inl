@@ -27,7 +27,7 @@ KERNEL Bilinear load_bilinear(Floats corners, int index, int pitch) {
 
 // Pieces along an edge that runs `along` texels in its own direction and is sheared by `aside`.
 KERNEL Real pieces_for(Real along, Real aside) {
-  return min(floor(0.55f * abs(along) + 1.5f * abs(aside)) + 1.0f, Real(kMostPieces));
+  return min(floor(0.55f * abs(along) + 1.75f * abs(aside)) + 1.0f, Real(kMostPieces));
 }
 
 // How a box is shared among three texels in a line.
@@ -83,11 +83,6 @@ KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y,
   return lit;
 }
 
-KERNEL void deposit_row(Floats tally, Int index, IN(Shares) across, Real light, Mask wanted) {
-  tally_three(tally, index, round_to_int(across.before * light), round_to_int(across.middle * light),
-              round_to_int(across.after * light), wanted);
-}
-
 KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
   // The window's outer two cells are there only to give the others their corners.
   int index = index_of(p.window, x + 2, y + 2);
@@ -123,10 +118,8 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
 
       Shares across = share_box(land_x - column, (p.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
       Shares down = share_box(land_y - row, across_y * du, (p.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
-      Int first = lane_index_of(p.texels, to_int(column) - 1, to_int(row));
-      deposit_row(p.tally, first - p.texels.pitch, across, light * down.before, wanted);
-      deposit_row(p.tally, first, across, light * down.middle, wanted);
-      deposit_row(p.tally, first + p.texels.pitch, across, light * down.after, wanted);
+      tally_square(p.tally, lane_index_of(p.texels, to_int(column), to_int(row)), p.texels.pitch, across.before, across.middle,
+                   across.after, light * down.before, light * down.middle, light * down.after, wanted);
     }
   }
 }

@@ -22,11 +22,15 @@ int load_byte(Bytes field, int index) { return int(bitfieldExtract(field.fours[i
 void store(Floats field, int index, float value) { field.at[index] = value; }
 void store_half(Floats field, int index, float value) { Halves(field).at[index] = uint16_t(packHalf2x16(vec2(value, 0))); }
 
-void tally_three(Floats tally, int index, int first, int second, int third, bool wanted) {
+void tally_square(Floats tally, int index, int pitch, float west, float middle, float east, float north, float centre,
+                  float south, bool wanted) {
   if (!wanted) return;
-  if (first != 0) atomicAdd(Ints(tally).at[index], first);
-  if (second != 0) atomicAdd(Ints(tally).at[index + 1], second);
-  if (third != 0) atomicAdd(Ints(tally).at[index + 2], third);
+  [[unroll]] for (int row = 0; row < 3; ++row) {
+    ivec3 shares = ivec3(roundEven(vec3(west, middle, east) * vec3(north, centre, south)[row]));
+    [[unroll]] for (int column = 0; column < 3; ++column) {
+      if (shares[column] != 0) atomicAdd(Ints(tally).at[index + (row - 1) * pitch + column - 1], shares[column]);
+    }
+  }
 }
 
 int take_tally(Floats tally, int index) {
@@ -42,7 +46,6 @@ float pick(bool condition, float yes, float no) { return mix(no, yes, condition)
 float fms(float a, float b, float c) { return fma(a, b, -c); }
 float to_real(int value) { return float(value); }
 int to_int(float value) { return int(value); }
-int round_to_int(float value) { return int(roundEven(value)); }
 int to_bits(float value) { return floatBitsToInt(value); }
 float from_bits(int bits) { return intBitsToFloat(bits); }
 

@@ -48,7 +48,7 @@ struct Column {
 
 KERNEL Column column_of(Real north, Real centre, Real south, IN(Weights) weights) {
   Column column;
-  column.bend = fma(Real(-2.0f), centre, north + south);
+  column.bend = (north + south) - (centre + centre);
   column.blended = fma(Real(weights.corner), column.bend, centre);
   return column;
 }
@@ -62,7 +62,7 @@ KERNEL Real add_open_laplacian(Real sum, Real west_blended, IN(Column) column, R
 
 // One term of Clenshaw's recurrence for a Chebyshev series, before its Laplacian is added.
 KERNEL Real series_term(Real current, Real previous, Real source, float coefficient) {
-  return fma(Real(coefficient), source, fms(Real(2.0f), current, previous));
+  return fma(Real(coefficient), source, (current + current) - previous);
 }
 
 // The five-point leapfrog relies on land holding zero: a missing link then only changes the centre's weight.

@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 
 # The physics is a program of its own, without OpenImageIO, so that it can be carried to a machine with a GPU.
 add_library(test_support STATIC support/main.cpp support/simulation.cpp support/workspace.cpp)
@@ -9,6 +10,11 @@ target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
 
 add_executable(test-physics backends_test.cpp basins_test.cpp drops_test.cpp maps_test.cpp)
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
+
+add_executable(test-files exr_test.cpp program_test.cpp scene_test.cpp shore_test.cpp)
+target_compile_definitions(test-files PRIVATE RIPPLEBAKE_TEST_DATA="${RIPPLEBAKE_TEST_DATA}")
+target_link_libraries(test-files PRIVATE test_support PkgConfig::OIIO Imath::Imath ${TINYEXR_LIBRARY})
+add_dependencies(test-files ripplebake)
 
 function(add_suites program)
   foreach(suite IN LISTS ARGN)
@@ -21,3 +27,10 @@ function(add_suites program)
 endfunction()
 
 add_suites(test-physics basins cpu drops maps vulkan)
+add_suites(test-files exr program scene shore)
+if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
+  add_suites(test-files public-images)
+else()
+  add_test(NAME public-images COMMAND "${CMAKE_COMMAND}" -E echo "RIPPLEBAKE_TEST_DATA is not a folder")
+  set_tests_properties(public-images PROPERTIES SKIP_REGULAR_EXPRESSION "not a folder")
+endif()

@@ -89,9 +89,9 @@ double blended(const Tap& tap, const ValueAt& value_at) {
 template <class WetnessAt>
 void block_thin_land(const Tap& from, const Tap& to, std::uint8_t& near, std::uint8_t& far, const WetnessAt& wetness_at) {
   if (near == 0 || far == 0) return;
-  for (int pixel = from.first + 1; pixel < to.first; ++pixel) {
+  for (int pixel = from.first + 1; pixel <= to.first; ++pixel) {
     if (wetness_at(pixel) > 0) continue;
-    (pixel - from.first < to.first - pixel ? near : far) = 0;
+    (2 * pixel < from.first + from.blend + to.first + to.blend ? near : far) = 0;
     return;
   }
 }
@@ -109,10 +109,10 @@ std::string cut_out_mask(const MaskBoundary& mask, bool invert, WaterMask& wet) 
     const auto along = [&](int pixel_x) { return on_row(y, pixel_x); };
     for (int x = 0; x < wet.width; ++x) {
       if (blended(columns[x], along) <= 0) wet.at(x, y) = 0;
-      if (x > 0) block_thin_land(columns[x - 1], columns[x], wet.at(x - 1, y), wet.at(x, y), along);
+      if (x > 0 && wetness.width() != wet.width) block_thin_land(columns[x - 1], columns[x], wet.at(x - 1, y), wet.at(x, y), along);
     }
   });
-  if (wetness.height() > wet.height) {
+  if (wetness.height() != wet.height) {
     tbb::parallel_for(tbb::blocked_range(0, wet.width, 256), [&](const tbb::blocked_range<int>& strip) {
       for (int y = 1; y < wet.height; ++y) {
         for (int x = strip.begin(); x < strip.end(); ++x) {

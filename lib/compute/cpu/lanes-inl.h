@@ -85,7 +85,6 @@ KERNEL int first_lane(Int a) { return hn::GetLane(a.lanes); }
 
 KERNEL Real to_real(Int a) { return hn::ConvertTo(kFloats, a.lanes); }
 KERNEL Int to_int(Real a) { return hn::ConvertTo(kInts, a.lanes); }
-KERNEL Int round_to_int(Real a) { return hn::NearestInt(a.lanes); }
 KERNEL Int to_bits(Real a) { return hn::BitCast(kInts, a.lanes); }
 KERNEL Real from_bits(Int a) { return hn::BitCast(kFloats, a.lanes); }
 
@@ -110,27 +109,40 @@ KERNEL void store_half(Floats field, int index, Real value) {
   hn::StoreU(hn::DemoteTo(halves, value.lanes), halves, pointer<hwy::float16_t>(field) + index);
 }
 
-KERNEL std::array<std::int32_t, kLanes> each_lane(Int a) {
-  std::array<std::int32_t, kLanes> values;
-  hn::StoreU(a.lanes, kInts, values.data());
-  return values;
-}
+// Adds the rounded products of three columns' and three rows' shares to the integers round `index`. No other
+// thread may be using this tally.
+KERNEL void tally_square(Floats tally, Int index, int pitch, Real west, Real middle, Real east, Real north, Real centre,
+                         Real south, Mask wanted) {
+  std::array<std::int32_t, kLanes> places;
+  std::array<float, 4 * kLanes> columns;
+  std::array<float, 3 * kLanes> rows;
+  hn::StoreU(index.lanes, kInts, places.data());
+  hn::StoreInterleaved4(west.lanes, middle.lanes, east.lanes, hn::Zero(kFloats), kFloats, columns.data());
+  store(rows.data(), north);
+  store(rows.data() + kLanes, centre);
+  store(rows.data() + 2 * kLanes, south);
 
-// Adds to three integers in a row. No other thread may be using this tally.
-KERNEL void tally_three(Floats tally, Int index, Int first, Int second, Int third, Mask wanted) {
+  const auto add = [&](int lane) HWY_ATTR {
+    constexpr hn::CappedTag<float, 4> kFourFloats;
+    constexpr hn::RebindToSigned<decltype(kFourFloats)> kFourInts;
+    for (int row = 0; row < 3; ++row) {
+      std::int32_t* sums = pointer<std::int32_t>(tally) + places[lane] + (row - 1) * pitch - 1;
+      for (std::size_t i = 0; i < 4; i += hn::MaxLanes(kFourFloats)) {
+        const auto shares = hn::Mul(hn::LoadU(kFourFloats, &columns[4 * lane + i]), hn::Set(kFourFloats, rows[row * kLanes + lane]));
+        hn::StoreU(hn::Add(hn::LoadU(kFourInts, sums + i), hn::NearestInt(shares)), kFourInts, sums + i);
+      }
+    }
+  };
+  if (!any_lane(!wanted)) {
+    // Neighbouring lanes overlap, and a load that overlaps a fresh store waits for it, so they are taken apart.
+    for (int first = 0; first < 4; ++first) {
+      for (int lane = first; lane < kLanes; lane += 4) add(lane);
+    }
+    return;
+  }
   std::uint64_t bits = 0;
   hn::StoreMaskBits(kFloats, wanted.lanes, reinterpret_cast<std::uint8_t*>(&bits));
-  const auto places = each_lane(index);
-  const auto firsts = each_lane(first);
-  const auto seconds = each_lane(second);
-  const auto thirds = each_lane(third);
-  for (; bits != 0; bits &= bits - 1) {
-    const int lane = std::countr_zero(bits);
-    std::uint32_t* sums = pointer<std::uint32_t>(tally) + places[lane];
-    sums[0] += firsts[lane];
-    sums[1] += seconds[lane];
-    sums[2] += thirds[lane];
-  }
+  for (; bits != 0; bits &= bits - 1) add(std::countr_zero(bits));
 }
 
 KERNEL Int take_tally(Floats tally, int index) {
@@ -148,6 +160,9 @@ KERNEL Real join(Real low, Real high, std::integer_sequence<int, Lane...> /*lane
   store(both.data(), low);
   store(both.data() + kLanes, high);
   return load(both.data() + Offset);
+#elif HWY_TARGET == HWY_AVX3
+  // GCC would choose a permutation that overwrites an operand.
+  return from_bits(hn::Vec<decltype(kInts)>{_mm512_alignr_epi32(to_bits(high).lanes.raw, to_bits(low).lanes.raw, Offset)});
 #else
   return decltype(low.lanes){__builtin_shufflevector(low.lanes.raw, high.lanes.raw, (Offset + Lane)...)};
 #endif

@@ -7,8 +7,6 @@
 //
 // Each block of 16 cells is open water, shore or land by its links alone, so the bits of the result depend on
 // neither the tiling nor the thread count.
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -26,6 +24,8 @@ namespace ripplebake::HWY_NAMESPACE {
 namespace {
 
 constexpr int kBlock = kBorderColumns;
+constexpr int kRowsAhead = 2;        // of prefetching
+constexpr int kIntoSecondLevel = 2;  // the ring needs all of the first-level cache
 
 // Three rows of the newer level, and the middle row of the older level, which is overwritten.
 struct Rows {
@@ -33,9 +33,21 @@ struct Rows {
   const float* centre;
   const float* south;
   float* older;
-  const float* source;
+  const float* constants;  // the series' source, or the leapfrog's centre weights in blocks of shore
   const std::uint8_t* links;
 };
+
+// Unrolled, since otherwise a third of the instructions count, or move the vectors that each turn hands on.
+template <class Visit>
+HWY_INLINE void for_each_vector(std::ptrdiff_t first, std::ptrdiff_t end, const Visit& visit) {
+  constexpr int kUnrolled = 4;
+  std::ptrdiff_t x = first;
+  for (; x + kUnrolled * kLanes <= end; x += kUnrolled * kLanes) {
+#pragma GCC unroll 8
+    for (int i = 0; i < kUnrolled; ++i) visit(x + i * kLanes);
+  }
+  for (; x < end; x += kLanes) visit(x);
+}
 
 struct Leapfrog {
   static constexpr Recurrence kKind = Recurrence::leapfrog;
@@ -44,29 +56,28 @@ struct Leapfrog {
     const Real centre_weight = leapfrog_centre_weight(kLinkAll, weights);
     Real before = load(rows.centre + first - kLanes);
     Real here = load(rows.centre + first);
-#pragma GCC unroll 32
-    for (int x = first; x < end; x += kLanes) {
+    for_each_vector(first, end, [&](std::ptrdiff_t x) HWY_ATTR {
       const Real after = load(rows.centre + x + kLanes);
       store(rows.older + x, leapfrog_wet(here, west_of(before, here) + east_of(here, after),
                                          load(rows.north + x) + load(rows.south + x), load(rows.older + x),
                                          centre_weight, weights));
       before = here;
       here = after;
-    }
+    });
   }
 
   static HWY_INLINE void shore(const Rows& rows, int x, const Weights& weights, float /*coefficient*/) {
     const Real here = load(rows.centre + x);
     const Real sides = west_of(load(rows.centre + x - kLanes), here) + east_of(here, load(rows.centre + x + kLanes));
     store(rows.older + x, leapfrog(here, sides, load(rows.north + x) + load(rows.south + x), load(rows.older + x),
-                                   leapfrog_centre_weight(load_byte(rows.links + x), weights), weights));
+                                   load(rows.constants + x), weights));
   }
 };
 
 struct Series {
   static constexpr Recurrence kKind = Recurrence::series;
 
-  static HWY_INLINE Column column_at(const Rows& rows, int x, Real centre, const Weights& weights) {
+  static HWY_INLINE Column column_at(const Rows& rows, std::ptrdiff_t x, Real centre, const Weights& weights) {
     return column_of(load(rows.north + x), centre, load(rows.south + x), weights);
   }
 
@@ -74,17 +85,16 @@ struct Series {
     Real before = column_at(rows, first - kLanes, load(rows.centre + first - kLanes), weights).blended;
     Real centre = load(rows.centre + first);
     Column here = column_at(rows, first, centre, weights);
-#pragma GCC unroll 32
-    for (int x = first; x < end; x += kLanes) {
+    for_each_vector(first, end, [&](std::ptrdiff_t x) HWY_ATTR {
       const Real next_centre = load(rows.centre + x + kLanes);
       const Column after = column_at(rows, x + kLanes, next_centre, weights);
-      const Real term = series_term(centre, load(rows.older + x), load(rows.source + x), coefficient);
+      const Real term = series_term(centre, load(rows.older + x), load(rows.constants + x), coefficient);
       store(rows.older + x, add_open_laplacian(term, west_of(before, here.blended), here,
                                                east_of(here.blended, after.blended), weights));
       before = here.blended;
       here = after;
       centre = next_centre;
-    }
+    });
   }
 
   static HWY_INLINE void three_at(const float* at, Real& west, Real& centre, Real& east) {
@@ -98,7 +108,7 @@ struct Series {
     three_at(rows.north + x, h.north_west, h.north, h.north_east);
     three_at(rows.centre + x, h.west, h.centre, h.east);
     three_at(rows.south + x, h.south_west, h.south, h.south_east);
-    const Real term = series_term(h.centre, load(rows.older + x), load(rows.source + x), coefficient);
+    const Real term = series_term(h.centre, load(rows.older + x), load(rows.constants + x), coefficient);
     store(rows.older + x, add_shore_laplacian(term, h, load_byte(rows.links + x), weights));
   }
 };
@@ -121,19 +131,24 @@ class Wavefront {
     for (int i = 0; i < 2 * ring; ++i) order[i] = &slots_[1 + i % ring];
 
     const Weights weights = p_.weights;
+    const Floats coefficients = p_.coefficients;
+    const int blocks = columns_ / kBlock;
     int newest = 0;
     for (int y = tile_.first_row - sweeps; y < tile_.end_row + sweeps; ++y) {
       Slot* const* back = &order[newest + ring];
       take_in(*back[0], y);
+      const Prefetcher prefetcher = prefetcher_for(y + kRowsAhead, y - sweeps + kRowsAhead);
       // Sweep s is needed only on rows within sweeps - s of the tile.
-      const int last = std::min(sweeps, (y - tile_.first_row + sweeps) / 2);
-      for (int sweep = 1; sweep <= last; ++sweep) {
+      const std::ptrdiff_t last = std::min(sweeps, (y - tile_.first_row + sweeps) / 2);
+      std::ptrdiff_t newer = 0;  // where in a slot the newer level is
+      for (std::ptrdiff_t sweep = 1; sweep <= last; ++sweep, newer ^= kColumns) {
+        if (sweep <= blocks) prefetcher.fetch(sweep - 1);
         Slot& slot = *back[-sweep];
-        const int newer = (sweep - 1) & 1;
-        const Rows rows{back[-sweep - 1]->level(newer), slot.level(newer), back[-sweep + 1]->level(newer),
-                        slot.level(newer ^ 1),          slot.source(),     slot.links};
-        sweep_row(rows, slot, weights, kIsSeries ? load_one(p_.coefficients, sweep) : 0.0f);
+        const Rows rows{&back[-sweep - 1]->values[newer], &slot.values[newer], &back[-sweep + 1]->values[newer],
+                        &slot.values[newer ^ kColumns],   slot.constants(),    slot.links};
+        sweep_row(rows, slot, weights, kIsSeries ? pointer<float>(coefficients)[sweep] : 0.0f);
       }
+      for (std::ptrdiff_t block = last; block < blocks; ++block) prefetcher.fetch(block);
       if (y - sweeps >= tile_.first_row) give_out(*back[-sweeps], y - sweeps);
       newest = newest + 1 == ring ? 0 : newest + 1;
     }
@@ -146,22 +161,38 @@ class Wavefront {
   static constexpr std::uint32_t kEveryBlock = (1U << (kColumns / kBlock)) - 1;
 
   struct alignas(64) Slot {
-    std::array<float, (kIsSeries ? 3 : 2) * kColumns> values;
+    std::array<float, 3 * kColumns> values;
     const std::uint8_t* links;
     std::uint32_t open_blocks;  // a bit a block
     std::uint32_t shore_blocks;
 
     HWY_INLINE float* level(int parity) { return values.data() + parity * kColumns; }
-    HWY_INLINE float* source() { return level(2); }
+    HWY_INLINE float* constants() { return level(2); }
   };
 
   HWY_INLINE void copy_in(float* to, Floats field, int index) const {
-    constexpr int kRowsAhead = 4;  // the processor does not foresee a walk down a narrow strip
     const float* from = pointer<float>(field) + index;
-    for (int x = 0; x < columns_; x += kBlock) {
-      hwy::Prefetch(from + x + kRowsAhead * p_.cells.pitch);
-      for (int lane = x; lane < x + kBlock; lane += kLanes) store(to + lane, load(from + lane));
+    for (int x = 0, end = columns_; x < end; x += kLanes) store(to + x, load(from + x));
+  }
+
+  // The processor does not foresee a walk down a narrow strip. One block of each field is asked for before each
+  // sweep, so that memory works while the core computes; a burst would only stall it.
+  struct Prefetcher {
+    std::array<const float*, kIsSeries ? 5 : 4> rows;
+
+    HWY_INLINE void fetch(std::ptrdiff_t block) const {
+      for (const float* row : rows) __builtin_prefetch(row + block * kBlock, 0, kIntoSecondLevel);
     }
+  };
+
+  HWY_INLINE Prefetcher prefetcher_for(int row_in, int row_out) const {
+    const auto at = [&](Floats field, int y) {
+      return pointer<float>(field) + index_of(p_.cells, tile_.first_column - kBlock, std::clamp(y, 0, p_.cells.height));
+    };
+    Prefetcher prefetcher{{at(p_.next_current, row_out), at(p_.ends != 0 ? p_.addend : p_.next_previous, row_out),
+                           at(p_.starts != 0 ? p_.source : p_.current, row_in), at(p_.starts != 0 ? p_.source : p_.previous, row_in)}};
+    if constexpr (kIsSeries) prefetcher.rows[4] = at(p_.source, row_in);
+    return prefetcher;
   }
 
   HWY_INLINE void take_in(Slot& slot, int y) const {
@@ -172,11 +203,11 @@ class Wavefront {
       return;
     }
     const int index = index_of(p_.cells, tile_.first_column - kBlock, y);
-    if constexpr (kIsSeries) copy_in(slot.source(), p_.source, index);
+    if constexpr (kIsSeries) copy_in(slot.constants(), p_.source, index);
     if (kIsSeries && p_.starts != 0) {
       const Real leading = load_one(p_.coefficients, 0);
       for (int x = 0; x < columns_; x += kLanes) {
-        store(slot.level(0) + x, leading * load(slot.source() + x));
+        store(slot.level(0) + x, leading * load(slot.constants() + x));
         store(slot.level(1) + x, 0.0f);
       }
     } else {
@@ -185,6 +216,11 @@ class Wavefront {
     }
     slot.links = pointer<std::uint8_t>(p_.links) + index;
     classify(slot);
+    if constexpr (!kIsSeries) {
+      for_each_shore_vector(slot, [&](int x) HWY_ATTR {
+        store(slot.constants() + x, leapfrog_centre_weight(load_byte(slot.links + x), p_.weights));
+      });
+    }
   }
 
   // A block with no links is left alone. Any water in it is single cells, in which no wave can move.
@@ -197,7 +233,7 @@ class Wavefront {
       open |= static_cast<std::uint32_t>((links[0] & links[1]) == ~std::uint64_t{0}) << block;
       linked |= static_cast<std::uint32_t>((links[0] | links[1]) != 0) << block;
     }
-    for (int x = 0; x < columns_; x += 64) hwy::Prefetch(slot.links + x + 4 * p_.cells.pitch);
+    for (int x = 0; x < columns_; x += 64) __builtin_prefetch(slot.links + x + kRowsAhead * p_.cells.pitch);
     slot.open_blocks = open;
     slot.shore_blocks = linked & ~open;
   }
@@ -210,9 +246,14 @@ class Wavefront {
       Scheme::open(rows, first * kBlock, end * kBlock, weights, coefficient);
       left &= ~std::uint32_t{0} << end;
     }
+    for_each_shore_vector(slot, [&](int x) HWY_ATTR { Scheme::shore(rows, x, weights, coefficient); });
+  }
+
+  template <class Visit>
+  static HWY_INLINE void for_each_shore_vector(const Slot& slot, const Visit& visit) {
     for (std::uint32_t left = slot.shore_blocks; left != 0; left &= left - 1) {
       const int first = std::countr_zero(left) * kBlock;
-      for (int x = first; x < first + kBlock; x += kLanes) Scheme::shore(rows, x, weights, coefficient);
+      for (int lane = 0; lane < kBlock; lane += kLanes) visit(first + lane);
     }
   }
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
+#include <optional>
 
 #include "core/embedded.h"
 
@@ -18,25 +17,30 @@ Pipelines::Pipelines(const VulkanContext& context, VulkanOptions options)
   info.pushConstantRangeCount = 1;
   info.pPushConstantRanges = &constants;
   check(vkCreatePipelineLayout(context.device, &info, nullptr, &layout_), "create a pipeline layout");
+
+  const auto start = [&](const std::string& shader, std::optional<SweepShape> shape) {
+    compiled_.push_back(std::async(std::launch::async, [=, this] { return compile(shader, shape ? &*shape : nullptr); }));
+  };
+  const std::string form = shuffles_ ? "_shuffle" : "_shared";
+  start("leapfrog" + form, sweep_shape(Recurrence::leapfrog));
+  start("series" + form, sweep_shape(Recurrence::series));
+#define RIPPLEBAKE_START(name, Params) start(#name, std::nullopt);
+  RIPPLEBAKE_PASSES(RIPPLEBAKE_START)
+#undef RIPPLEBAKE_START
 }
 
 Pipelines::~Pipelines() {
-  for (const auto& [name, pipeline] : compiled_) vkDestroyPipeline(context_.device, pipeline, nullptr);
+  for (const auto& compiled : compiled_) vkDestroyPipeline(context_.device, compiled.get().pipeline, nullptr);
   vkDestroyPipelineLayout(context_.device, layout_, nullptr);
 }
 
-VkPipeline Pipelines::for_pass(Pass pass) {
-#define RIPPLEBAKE_PASS_NAME(name, Params) #name,
-  constexpr std::array kNames = {RIPPLEBAKE_PASSES(RIPPLEBAKE_PASS_NAME)};
-#undef RIPPLEBAKE_PASS_NAME
-  return find_or_compile(kNames[static_cast<int>(pass)], nullptr);
+VkPipeline Pipelines::finished(int index) const {
+  check(compiled_[index].get().result, "compile a shader");
+  return compiled_[index].get().pipeline;
 }
 
-VkPipeline Pipelines::for_sweep(Recurrence recurrence) {
-  const SweepShape shape = sweep_shape(recurrence);
-  const std::string stem = recurrence == Recurrence::series ? "series" : "leapfrog";
-  return find_or_compile(stem + (shuffles_ ? "_shuffle" : "_shared"), &shape);
-}
+VkPipeline Pipelines::for_sweep(Recurrence recurrence) const { return finished(recurrence == Recurrence::series ? 1 : 0); }
+VkPipeline Pipelines::for_pass(Pass pass) const { return finished(2 + static_cast<int>(pass)); }
 
 SweepShape Pipelines::sweep_shape(Recurrence recurrence) const {
   if (!shuffles_) return {128, 16, 8, 4, 4};  // within what every conforming device allows
@@ -47,18 +51,14 @@ SweepShape Pipelines::sweep_shape(Recurrence recurrence) const {
       std::min({512U, device.limits.maxComputeWorkGroupInvocations, device.limits.maxComputeWorkGroupSize[0],
                 device.limits.maxComputeSharedMemorySize / kSharedBytesPerInvocation});
   const int lanes = static_cast<int>(device.shuffle_lanes);
-  int bands = static_cast<int>(std::min({16U, invocations / lanes, device.most_subgroups}));
+  const int bands = static_cast<int>(std::min({16U, invocations / lanes, device.most_subgroups}));
   // Three values a cell, and the series' wider stencil, must fit in 128 registers.
-  int rows = recurrence == Recurrence::series ? 4 : 8;
-  int rim = std::max(4, std::min(4 * lanes, rows * bands) / 32 * 4);
-  if (const char* t = std::getenv("TUNE")) std::sscanf(t, "%d,%d,%d", &bands, &rows, &rim);
+  const int rows = recurrence == Recurrence::series ? 4 : 8;
+  const int rim = std::max(4, std::min(4 * lanes, rows * bands) / 32 * 4);
   return {lanes * bands, lanes, bands, rows, rim};
 }
 
-VkPipeline Pipelines::find_or_compile(const std::string& shader, const SweepShape* shape) {
-  VkPipeline& pipeline = compiled_[shader];
-  if (pipeline != VK_NULL_HANDLE) return pipeline;
-
+Pipelines::Compiled Pipelines::compile(const std::string& shader, const SweepShape* shape) const {
   const EmbeddedFiles shaders = embedded_shaders();
   const std::string_view code =
       std::find_if(shaders.begin(), shaders.end(), [&](const EmbeddedFile& file) { return file.stem == shader; })->bytes;
@@ -84,11 +84,11 @@ VkPipeline Pipelines::find_or_compile(const std::string& shader, const SweepShap
     info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   }
 
-  check(vkCreateShaderModule(context_.device, &module_info, nullptr, &info.stage.module), "load a shader");
-  const VkResult result = vkCreateComputePipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline);
+  Compiled compiled{vkCreateShaderModule(context_.device, &module_info, nullptr, &info.stage.module), VK_NULL_HANDLE};
+  if (compiled.result != VK_SUCCESS) return compiled;
+  compiled.result = vkCreateComputePipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &compiled.pipeline);
   vkDestroyShaderModule(context_.device, info.stage.module, nullptr);
-  check(result, "compile a shader");
-  return pipeline;
+  return compiled;
 }
 
 }  // namespace ripplebake

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <map>
+#include <future>
 #include <string>
+#include <vector>
 
 #include "compute/vulkan/context.h"
 
@@ -19,7 +20,8 @@ struct SweepShape {
   int stored_rows() const { return rows * bands - 2 * rim; }
 };
 
-// The embedded shaders, each compiled for the device when it is first wanted.
+// The embedded shaders, all compiled for the device at once, in the background: with a cold driver cache,
+// one after another would take a third of a second.
 class Pipelines {
  public:
   static constexpr std::uint32_t kPushConstantBytes = 128;
@@ -32,17 +34,23 @@ class Pipelines {
   ~Pipelines();
 
   VkPipelineLayout layout() const { return layout_; }
-  VkPipeline for_pass(Pass pass);
-  VkPipeline for_sweep(Recurrence recurrence);
+  VkPipeline for_pass(Pass pass) const;
+  VkPipeline for_sweep(Recurrence recurrence) const;
   SweepShape sweep_shape(Recurrence recurrence) const;
 
  private:
-  VkPipeline find_or_compile(const std::string& shader, const SweepShape* shape);
+  struct Compiled {
+    VkResult result;
+    VkPipeline pipeline;
+  };
+
+  Compiled compile(const std::string& shader, const SweepShape* shape) const;
+  VkPipeline finished(int index) const;
 
   const VulkanContext& context_;
   bool shuffles_;
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
-  std::map<std::string, VkPipeline> compiled_;
+  std::vector<std::shared_future<Compiled>> compiled_;  // the two sweeps, then the passes
 };
 
 }  // namespace ripplebake
