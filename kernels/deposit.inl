@@ -118,8 +118,8 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
 
       Shares across = share_box(land_x - column, (p.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
       Shares down = share_box(land_y - row, across_y * du, (p.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
-      tally_square(p.tally, lane_index_of(p.texels, to_int(column), to_int(row)), p.texels.pitch, across.before, across.middle,
-                   across.after, light * down.before, light * down.middle, light * down.after, wanted);
+      tally_square(p.tally, lane_index_of(p.texels, to_int(column), to_int(row)), p.texels.pitch, across.before,
+                   across.middle, across.after, light * down.before, light * down.middle, light * down.after, wanted);
     }
   }
 }

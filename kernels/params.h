@@ -146,8 +146,8 @@ struct RefractParams {
   float sun_north;
   float sun_up;
   float inverse_ior;
-  float depth;        // m
-  float still_east;   // where a ray through still water lands, in metres for each metre of depth
+  float depth;       // m
+  float still_east;  // where a ray through still water lands, in metres for each metre of depth
   float still_north;
 };
 

@@ -49,11 +49,13 @@ KERNEL Surface surface_at_corner(Floats heights, Bytes links, int index, int pit
   Real one = Real(1.0f);
   Real rows = if_linked(north_west, kLinkEast, one) + if_linked(south_east, kLinkWest, one);
   Real columns = if_linked(north_west, kLinkSouth, one) + if_linked(south_east, kLinkNorth, one);
-  Real east = if_linked(north_west, kLinkEast, h.north - h.north_west) + if_linked(south_east, kLinkWest, h.centre - h.west);
+  Real east =
+      if_linked(north_west, kLinkEast, h.north - h.north_west) + if_linked(south_east, kLinkWest, h.centre - h.west);
   Real south =
       if_linked(north_west, kLinkSouth, h.west - h.north_west) + if_linked(south_east, kLinkNorth, h.centre - h.north);
-  Real ends = if_linked(north_west, kLinkEast, h.north + h.north_west) + if_linked(south_east, kLinkWest, h.centre + h.west) +
-              if_linked(north_west, kLinkSouth, h.west + h.north_west) + if_linked(south_east, kLinkNorth, h.centre + h.north);
+  Real ends =
+      if_linked(north_west, kLinkEast, h.north + h.north_west) + if_linked(south_east, kLinkWest, h.centre + h.west) +
+      if_linked(north_west, kLinkSouth, h.west + h.north_west) + if_linked(south_east, kLinkNorth, h.centre + h.north);
   surface.height = pick(open, surface.height, 0.5f * ends / max(rows + columns, one));
   surface.rise_east = pick(open, surface.rise_east, east / max(rows, one));
   surface.rise_south = pick(open, surface.rise_south, south / max(columns, one));

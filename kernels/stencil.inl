@@ -54,8 +54,7 @@ KERNEL Column column_of(Real north, Real centre, Real south, IN(Weights) weights
 }
 
 // sum + laplacian, for a cell that has every link.
-KERNEL Real add_open_laplacian(Real sum, Real west_blended, IN(Column) column, Real east_blended,
-                               IN(Weights) weights) {
+KERNEL Real add_open_laplacian(Real sum, Real west_blended, IN(Column) column, Real east_blended, IN(Weights) weights) {
   Real across = fma(Real(-2.0f), column.blended, west_blended + east_blended);
   return fma(Real(weights.x), across, fma(Real(weights.y), column.bend, sum));
 }

@@ -16,7 +16,8 @@ KERNEL Real slope_along(Floats heights, Bytes links, int index, int stride, int 
   Real far_ahead = if_linked(load_byte(links, index + stride), link_ahead, load(heights, index + 2 * stride) - ahead);
   Real far_behind =
       if_linked(load_byte(links, index - stride), link_behind, behind - load(heights, index - 2 * stride));
-  Real far_sum = pick(has(own, link_ahead), far_ahead, -near_behind) + pick(has(own, link_behind), far_behind, -near_ahead);
+  Real far_sum =
+      pick(has(own, link_ahead), far_ahead, -near_behind) + pick(has(own, link_behind), far_behind, -near_ahead);
   return fms(Real(7.0f), near_ahead + near_behind, far_sum) * (1.0f / 12.0f);
 }
 

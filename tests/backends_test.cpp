@@ -14,7 +14,9 @@ namespace {
 json busy_pond(const json& resolution) {
   return {{"domain", {{"size", {1.5, 1}}, {"resolution", resolution}}},
           {"water", {{"depth", 0.15}}},
-          {"boundaries", {{{"type", "circle"}, {"center", {1, 0.6}}, {"radius", 0.15}}, {{"type", "wall"}, {"points", {{0.1, 0.9}, {0.4, 0.6}}}}}},
+          {"boundaries",
+           {{{"type", "circle"}, {"center", {1, 0.6}}, {"radius", 0.15}},
+            {{"type", "wall"}, {"points", {{0.1, 0.9}, {0.4, 0.6}}}}}},
           {"sources", {impulse({0.6, 0.3}, 0.05, 0.02), {{"type", "rain"}, {"rate", 40}, {"radius", {0.03, 0.06}}}}},
           {"time", {{"frames", 9}}},
           {"light", {{"azimuth", 130}, {"elevation", 60}, {"chromatic", true}}}};
@@ -84,20 +86,34 @@ TEST_CASE("Vulkan agrees with the CPU" * doctest::test_suite("vulkan")) {
   const VulkanAdapters adapters;
   REQUIRE_MESSAGE(!adapters.list().empty(), adapters.absence());
   // CTest asks for the layer and fails on anything that it prints. The loader says nothing if it is missing.
-  if (std::getenv("VK_INSTANCE_LAYERS") != nullptr) REQUIRE(dlopen("libVkLayer_khronos_validation.so", RTLD_NOLOAD | RTLD_LAZY) != nullptr);
+  if (std::getenv("VK_INSTANCE_LAYERS") != nullptr)
+    REQUIRE(dlopen("libVkLayer_khronos_validation.so", RTLD_NOLOAD | RTLD_LAZY) != nullptr);
 
   json scene;
   VulkanOptions options;
   SUBCASE("an odd size") { scene = busy_pond(157); }
   SUBCASE("refined, with oblong texels") { scene = busy_pond({40, 53}); }
-  SUBCASE("viscous") { scene = busy_pond(90); scene["water"]["viscosity"] = 1e-3; }
-  SUBCASE("tiny") { scene = busy_pond({3, 1}); scene.erase("boundaries"); }
+  SUBCASE("viscous") {
+    scene = busy_pond(90);
+    scene["water"]["viscosity"] = 1e-3;
+  }
+  SUBCASE("tiny") {
+    scene = busy_pond({3, 1});
+    scene.erase("boundaries");
+  }
   SUBCASE("leapfrog") { scene = leapfrog_pond(); }
-  SUBCASE("the series without subgroups") { scene = busy_pond(100); options.subgroup_shuffles = false; }
-  SUBCASE("the leapfrog without subgroups") { scene = leapfrog_pond(); options.subgroup_shuffles = false; }
+  SUBCASE("the series without subgroups") {
+    scene = busy_pond(100);
+    options.subgroup_shuffles = false;
+  }
+  SUBCASE("the leapfrog without subgroups") {
+    scene = leapfrog_pond();
+    options.subgroup_shuffles = false;
+  }
   for (std::size_t i = 0; i < adapters.list().size(); ++i) {
     CAPTURE(adapters.list()[i].name);
-    if (adapters.list()[i].lacks.empty()) check_agreement(last_frame(scene, adapters.open(i, options)), last_frame(scene));
+    if (adapters.list()[i].lacks.empty())
+      check_agreement(last_frame(scene, adapters.open(i, options)), last_frame(scene));
   }
 }
 

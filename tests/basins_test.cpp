@@ -36,7 +36,8 @@ Oscillation fit_oscillation(const std::vector<double>& a, double fps) {
 }
 
 // Calls `check` with each of several modes' wavenumber and measured oscillation.
-void measure_modes(const json& scene, const std::vector<Cell>& orders, const std::function<void(const Water&, double, Oscillation)>& check) {
+void measure_modes(const json& scene, const std::vector<Cell>& orders,
+                   const std::function<void(const Water&, double, Oscillation)>& check) {
   Simulation water(scene);
   const Scene& loaded = water.job().scene;
   std::vector<BoxMode> modes;
@@ -83,9 +84,10 @@ TEST_CASE("a box's standing modes have the right frequencies") {
   SUBCASE("shallow") { scene = box({{"depth", 0.02}, {"damping", 0}}); }
   SUBCASE("classic") { scene = box({{"model", "classic"}, {"speed", 1}, {"damping", 0}}); }
   SUBCASE("on a large grid") { scene = box({{"depth", 0.2}, {"damping", 0}}, 384); }
-  measure_modes(scene, {{1, 0}, {0, 1}, {1, 1}, {2, 0}, {3, 2}, {7, 0}, {9, 5}}, [](const Water& water, double k, Oscillation measured) {
-    CHECK(measured.frequency == doctest::Approx(true_frequency(water, k)).epsilon(0.005).scale(0));
-  });
+  measure_modes(scene, {{1, 0}, {0, 1}, {1, 1}, {2, 0}, {3, 2}, {7, 0}, {9, 5}},
+                [](const Water& water, double k, Oscillation measured) {
+                  CHECK(measured.frequency == doctest::Approx(true_frequency(water, k)).epsilon(0.005).scale(0));
+                });
 }
 
 TEST_CASE("a channel one texel wide has the same modes") {
@@ -101,7 +103,9 @@ TEST_CASE("damping and viscosity decay at their stated rates") {
   SUBCASE("damping") { water = {{"damping", 0.7}, {"viscosity", 0}}; }
   SUBCASE("a little viscosity") { water = {{"damping", 0}, {"viscosity", 2e-5}}; }
   SUBCASE("much viscosity") { water = {{"damping", 0}, {"viscosity", 5e-4}}; }
-  SUBCASE("both, in the classic model") { water = {{"damping", 0.3}, {"viscosity", 1e-4}, {"model", "classic"}, {"speed", 0.4}}; }
+  SUBCASE("both, in the classic model") {
+    water = {{"damping", 0.3}, {"viscosity", 1e-4}, {"model", "classic"}, {"speed", 0.4}};
+  }
   measure_modes(box(water), {{3, 2}, {7, 0}, {9, 5}, {16, 1}}, [](const Water& given, double k, Oscillation measured) {
     CHECK(measured.decay == doctest::Approx(given.damping + 2 * given.viscosity * k * k).epsilon(0.01).scale(0));
   });
@@ -150,7 +154,8 @@ TEST_CASE("undamped, volume is conserved among ragged shores") {
       Simulation water(scene);
       const double volume = 2 * kPi * square(0.025) * 0.01;
       for (const int frame : {0, 40, 120}) {
-        CHECK(sum(water.height(frame)) * water.grid().dx() * water.grid().dy() == doctest::Approx(volume).epsilon(5e-4).scale(0));
+        CHECK(sum(water.height(frame)) * water.grid().dx() * water.grid().dy() ==
+              doctest::Approx(volume).epsilon(5e-4).scale(0));
       }
     }
   }
@@ -178,21 +183,34 @@ TEST_CASE("100,000 undamped steps among ragged shores stay bounded") {
 TEST_CASE("seeded random scenes, from a thimble to a sea, bake to bounded values") {
   for (int seed = 0; seed < 60; ++seed) {
     Random random(seed);
-    const auto scattered = [&](double low, double high) { return std::exp(random.uniform(std::log(low), std::log(high))); };
+    const auto scattered = [&](double low, double high) {
+      return std::exp(random.uniform(std::log(low), std::log(high)));
+    };
     const double side = scattered(0.01, 1000);
     const Vec2 size{side, side * scattered(0.3, 3)};
     const double period = std::sqrt(side / 9.81);
     json scene = {
         {"seed", seed},
-        {"domain", {{"size", {size.x, size.y}}, {"resolution", {std::floor(scattered(1, 70)), std::floor(scattered(1, 70))}}}},
-        {"water", {{"depth", std::min(side * scattered(0.01, 10), 1e4)}, {"damping", scattered(1e-3, 10) / period},
-                   {"viscosity", std::min(scattered(1e-9, 1e-2) * side * side / period, 10.0)}}},
-        {"sources", {{{"type", "rain"}, {"rate", 3 / (size.x * size.y * period)}, {"amplitude", side / 100},
-                      {"shape", seed % 3 == 0 ? "gaussian" : "crater"}, {"radius", {side * scattered(0.003, 0.1), side * scattered(0.01, 1)}}}}},
+        {"domain",
+         {{"size", {size.x, size.y}}, {"resolution", {std::floor(scattered(1, 70)), std::floor(scattered(1, 70))}}}},
+        {"water",
+         {{"depth", std::min(side * scattered(0.01, 10), 1e4)},
+          {"damping", scattered(1e-3, 10) / period},
+          {"viscosity", std::min(scattered(1e-9, 1e-2) * side * side / period, 10.0)}}},
+        {"sources",
+         {{{"type", "rain"},
+           {"rate", 3 / (size.x * size.y * period)},
+           {"amplitude", side / 100},
+           {"shape", seed % 3 == 0 ? "gaussian" : "crater"},
+           {"radius", {side * scattered(0.003, 0.1), side * scattered(0.01, 1)}}}}},
         {"time", {{"fps", scattered(0.5, 200) / period}, {"frames", 6}, {"start", 2 * period}}},
-        {"light", {{"azimuth", random.uniform(0, 360)}, {"elevation", random.uniform(5, 90)}, {"sun_size", scattered(0.1, 30)}}}};
+        {"light",
+         {{"azimuth", random.uniform(0, 360)},
+          {"elevation", random.uniform(5, 90)},
+          {"sun_size", scattered(0.1, 30)}}}};
     if (seed % 2 == 0) scene["water"]["model"] = "classic";
-    if (scene["domain"]["resolution"][0] > 20 && scene["domain"]["resolution"][1] > 5) scene["boundaries"] = ragged_shores(random, size, 8);
+    if (scene["domain"]["resolution"][0] > 20 && scene["domain"]["resolution"][1] > 5)
+      scene["boundaries"] = ragged_shores(random, size, 8);
     CAPTURE(scene.dump());
     Simulation water(scene);
     CHECK(largest_magnitude(water.height(5)) < side);

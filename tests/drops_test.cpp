@@ -16,7 +16,8 @@ json pond(int resolution = 256) {
 double error_of_last_frame(const json& scene) {
   Simulation water(scene);
   const Scene& loaded = water.job().scene;
-  return relative_error(water.height(loaded.time.frames - 1), hankel_drop(loaded, std::get<Drop>(loaded.sources[0]), loaded.time.end()));
+  return relative_error(water.height(loaded.time.frames - 1),
+                        hankel_drop(loaded, std::get<Drop>(loaded.sources[0]), loaded.time.end()));
 }
 
 TEST_SUITE_BEGIN("drops");
@@ -50,17 +51,24 @@ TEST_CASE("the water is still until the drop, which then has its stated shape") 
     Simulation water(scene);
     CHECK(largest_magnitude(water.height(2)) == 0);
     const Drop drop = std::get<Drop>(water.job().scene.sources[0]);
-    CHECK(relative_error(water.height(3), sampled(water.grid(), [&](Vec2 at) { return drop_height(drop, at); })) < 0.005);
+    CHECK(relative_error(water.height(3), sampled(water.grid(), [&](Vec2 at) { return drop_height(drop, at); })) <
+          0.005);
   }
 }
 
 TEST_CASE("other waters, shapes and grids match the Hankel integral") {
   json scene = pond();
-  SUBCASE("a gaussian") { scene["sources"][0]["shape"] = "gaussian"; scene["time"]["frames"] = 31; }
+  SUBCASE("a gaussian") {
+    scene["sources"][0]["shape"] = "gaussian";
+    scene["time"]["frames"] = 31;
+  }
   SUBCASE("deep") { scene["water"]["depth"] = 100; }
   SUBCASE("shallow") { scene["water"]["depth"] = 0.01; }
   SUBCASE("undamped") { scene["water"]["damping"] = 0; }
-  SUBCASE("heavily damped") { scene["water"]["damping"] = 40; scene["time"] = {{"fps", 5}, {"frames", 2}}; }
+  SUBCASE("heavily damped") {
+    scene["water"]["damping"] = 40;
+    scene["time"] = {{"fps", 5}, {"frames", 2}};
+  }
   SUBCASE("syrup") { scene["water"]["viscosity"] = 2e-4; }
   SUBCASE("on the moon") { scene["water"]["gravity"] = 1.62; }
   SUBCASE("capillary") {
@@ -138,7 +146,8 @@ TEST_CASE("a seed gives the same rain at any resolution and frame rate") {
 
 TEST_CASE("rain falls at its rate, evenly, within its ranges and its times") {
   json scene = pond();
-  scene["sources"] = {{{"type", "rain"}, {"rate", 500}, {"radius", {0.01, 0.03}}, {"amplitude", 0.002}, {"start", 1}, {"end", 11}}};
+  scene["sources"] = {
+      {{"type", "rain"}, {"rate", 500}, {"radius", {0.01, 0.03}}, {"amplitude", 0.002}, {"start", 1}, {"end", 11}}};
   scene["time"]["frames"] = 600;
   double count = 0;
   double in_south_west = 0;

@@ -39,7 +39,8 @@ std::size_t check_round_trip(const Picture& picture, ExrCompression compression)
   const Workspace workspace;
   ExrEncoder encoder;
   const ExrEncoder::Result encoded = encoder.encode(picture.view, compression);
-  const std::string path = workspace.write("a.exr", {reinterpret_cast<const char*>(encoded.file.data()), encoded.file.size()});
+  const std::string path =
+      workspace.write("a.exr", {reinterpret_cast<const char*>(encoded.file.data()), encoded.file.size()});
   for (const std::vector<Plane>& read : {read_with_oiio(path), read_with_tinyexr(path, picture.view.channels)}) {
     REQUIRE(read.size() == picture.planes.size());
     for (std::size_t c = 0; c < read.size(); ++c) CHECK((read[c].values == picture.planes[c].values));
@@ -61,8 +62,10 @@ TEST_CASE("frames of any size read back exactly in OpenImageIO and tinyexr") {
       for (const int channels : {1, 3}) {
         for (const bool is_half : {true, false}) {
           INFO(static_cast<int>(compression), " ", size.x, " by ", size.y, " by ", channels, " ", is_half);
-          check_round_trip({size, channels, is_half, [](int x, int y, int c) { return static_cast<float>(std::sin(0.1 * x + c) * std::cos(0.2 * y)); }},
-                           compression);
+          check_round_trip(
+              {size, channels, is_half,
+               [](int x, int y, int c) { return static_cast<float>(std::sin(0.1 * x + c) * std::cos(0.2 * y)); }},
+              compression);
         }
       }
     }
@@ -87,7 +90,8 @@ TEST_CASE("a block that does not compress is stored as it is, among blocks that 
 TEST_CASE("a value that is not finite is noticed") {
   for (const float bad : {NAN, -NAN, INFINITY, -INFINITY}) {
     for (const bool is_half : {true, false}) {
-      const Picture picture({50, 40}, 3, is_half, [&](int x, int y, int c) { return x == 49 && y == 17 && c == 1 ? bad : 1; });
+      const Picture picture({50, 40}, 3, is_half,
+                            [&](int x, int y, int c) { return x == 49 && y == 17 && c == 1 ? bad : 1; });
       CHECK_FALSE(ExrEncoder().encode(picture.view, ExrCompression::zip).range.finite);
     }
   }

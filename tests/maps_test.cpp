@@ -44,7 +44,8 @@ Plane ray_trace(const Scene& scene, double ior) {
       const double in = std::acos(cos_in);
       const double out = std::asin(std::sin(in) / ior);
       Vec3 ray{};
-      for (int c = 0; c < 3; ++c) ray[c] = -std::cos(out) * n[c] - std::sin(out) * (sun[c] - cos_in * n[c]) / std::sin(in);
+      for (int c = 0; c < 3; ++c)
+        ray[c] = -std::cos(out) * n[c] - std::sin(out) * (sun[c] - cos_in * n[c]) / std::sin(in);
       const Vec2 landing = at + (scene.water.depth + surface(scene, at)) / -ray[2] * Vec2{ray[0], ray[1]};
       if (!grid.contains(landing)) continue;
       const int x = static_cast<int>(landing.x / grid.dx());
@@ -69,7 +70,8 @@ double mean(const Plane& plane) { return sum(plane) / static_cast<double>(plane.
 json lenses(double strength) {
   return {{"domain", {{"size", {1, 0.8}}, {"resolution", 200}}},
           {"water", {{"depth", 0.4}}},
-          {"sources", {impulse({0.45, 0.5}, 0.05, 0.004 * strength), impulse({0.62, 0.42}, 0.04, -0.004 * strength, "gaussian")}},
+          {"sources",
+           {impulse({0.45, 0.5}, 0.05, 0.004 * strength), impulse({0.62, 0.42}, 0.04, -0.004 * strength, "gaussian")}},
           {"light", {{"azimuth", 35}, {"elevation", 55}, {"sun_size", 0}}}};
 }
 
@@ -93,7 +95,9 @@ TEST_CASE("normals match an analytic slope, in sign and size") {
     const double still = c == 2 ? 1 : 0;
     Plane decoded = stored[c];
     for (float& value : decoded.values) value = static_cast<float>(2 * value - 1 - still);
-    CHECK(relative_error(decoded, sampled(water.grid(), [&](Vec2 at) { return true_normal(water.job().scene, at)[c] - still; })) < 0.005);
+    CHECK(relative_error(decoded, sampled(water.grid(), [&](Vec2 at) {
+                           return true_normal(water.job().scene, at)[c] - still;
+                         })) < 0.005);
   }
 }
 

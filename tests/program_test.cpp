@@ -16,7 +16,9 @@ constexpr const char* kPond = R"({"domain": {"size": [2, 1], "resolution": 100, 
 
 struct PondWorkspace : Workspace {
   PondWorkspace() { write("pond.json", kPond); }
-  Run bake(const std::string& arguments = "", const std::string& before = "") const { return run("bake pond.json -o out " + arguments, before); }
+  Run bake(const std::string& arguments = "", const std::string& before = "") const {
+    return run("bake pond.json -o out " + arguments, before);
+  }
 };
 
 TEST_SUITE_BEGIN("program");
@@ -45,8 +47,10 @@ TEST_CASE("a bake writes its frames and a manifest that describes them") {
     std::vector<double> decoded;
     for (const std::string file : map["files"]) {
       for (const Plane& plane : read_with_oiio(workspace / ("baked/pond/" + file))) {
-        for (const float value : plane.values) decoded.push_back(map["decode"]["offset"].get<double>() + map["decode"]["scale"].get<double>() * value);
-        CHECK(std::none_of(plane.values.begin(), plane.values.end(), [](float value) { return value == 0 && std::signbit(value); }));
+        for (const float value : plane.values)
+          decoded.push_back(map["decode"]["offset"].get<double>() + map["decode"]["scale"].get<double>() * value);
+        CHECK(std::none_of(plane.values.begin(), plane.values.end(),
+                           [](float value) { return value == 0 && std::signbit(value); }));
       }
     }
     const auto [low, high] = std::minmax_element(decoded.begin(), decoded.end());
@@ -70,7 +74,9 @@ TEST_CASE("half floats are the nearest to the floats, in each compression") {
   for (float& value : expected.values) value = Imath::half(value);
   for (const char* compression : {"zip", "piz"}) {
     REQUIRE(workspace.bake(std::string("--set output.compression=") + compression).status == 0);
-    CHECK(OIIO::ImageInput::open(workspace / "out/height/pond_height_f0003.exr")->spec().get_string_attribute("compression") == compression);
+    CHECK(OIIO::ImageInput::open(workspace / "out/height/pond_height_f0003.exr")
+              ->spec()
+              .get_string_attribute("compression") == compression);
     CHECK((read_with_oiio(workspace / "out/height/pond_height_f0003.exr")[0].values == expected.values));
   }
 }
@@ -87,13 +93,15 @@ TEST_CASE("files are the same bytes on any thread count, and from the manifest's
 
 TEST_CASE("every preset and example bakes") {
   const Workspace workspace;
-  std::vector<std::string> scenes{RIPPLEBAKE_SOURCE "/examples/pond/pond.json", RIPPLEBAKE_SOURCE "/examples/courtyard/courtyard.json"};
+  std::vector<std::string> scenes{RIPPLEBAKE_SOURCE "/examples/pond/pond.json",
+                                  RIPPLEBAKE_SOURCE "/examples/courtyard/courtyard.json"};
   for (const Preset& preset : presets()) {
     scenes.push_back(preset.name);
     CHECK(has(workspace.run("presets").out, preset.name));
   }
   for (const std::string& scene : scenes) {
-    const Run run = workspace.run("bake '" + scene + "' --set domain.resolution=48 --set time.fps=4 --set time.frames=6 --json");
+    const Run run =
+        workspace.run("bake '" + scene + "' --set domain.resolution=48 --set time.fps=4 --set time.frames=6 --json");
     REQUIRE_MESSAGE(run.status == 0, run.err);
     CHECK(json::parse(workspace.read(json::parse(run.out)["manifest"]))["maps"]["height"]["range"][1] > 0);
   }
@@ -117,13 +125,14 @@ TEST_CASE("--dry-run estimates, and it and check write nothing") {
   CHECK(workspace.run("check pond.json pool").status == 0);
   CHECK((workspace.files() == std::vector<std::string>{"pond.json"}));
   CHECK_FALSE(fs::exists(workspace / "out"));
-  CHECK(json::parse(workspace.bake("--json --set output.compression=none").out)["bytes"] <= estimate["disk_bytes_at_most"]);
+  CHECK(json::parse(workspace.bake("--json --set output.compression=none").out)["bytes"] <=
+        estimate["disk_bytes_at_most"]);
 }
 
 TEST_CASE("bad input and bad usage are status 2, and write nothing") {
   const PondWorkspace workspace;
-  for (const char* arguments : {"--set water.dept=1", "--set sources.0.position=[11.7,20.8]", "--backend metal", "--threads 0",
-                                "--backend cpu --device 0", "--frobnicate"}) {
+  for (const char* arguments : {"--set water.dept=1", "--set sources.0.position=[11.7,20.8]", "--backend metal",
+                                "--threads 0", "--backend cpu --device 0", "--frobnicate"}) {
     CAPTURE(std::string(arguments));
     const Run run = workspace.bake(arguments);
     CHECK((run.status == 2 && run.out.empty() && run.err.starts_with("error: ")));
@@ -163,7 +172,8 @@ TEST_CASE("a bake replaces and removes only what it made") {
     workspace.write("out/height/pond_height_f0009.exr", "mine");
     workspace.write("out/notes.txt", "mine");
     REQUIRE(workspace.bake("--set time.frames=2 --set 'output.maps=[\"height\"]'").status == 0);
-    CHECK((workspace.files("out/height") == std::vector<std::string>{"pond_height_f0000.exr", "pond_height_f0001.exr", "pond_height_f0009.exr"}));
+    CHECK((workspace.files("out/height") ==
+           std::vector<std::string>{"pond_height_f0000.exr", "pond_height_f0001.exr", "pond_height_f0009.exr"}));
     CHECK(workspace.files("out/normal").size() == 6);
     CHECK(workspace.read("out/notes.txt") == "mine");
     workspace.write("out/height/pond_height_f0003.exr", "mine");
@@ -209,12 +219,16 @@ TEST_CASE("Vulkan bakes when asked for by name, and only then on a software driv
   CHECK(run.out + run.err == "");  // the validation layer would print here
   CHECK(json::parse(workspace.read("out/manifest.json"))["backend"] == "vulkan");
   for (const std::string& file : workspace.files("cpu")) {
-    if (file.ends_with(".exr")) CHECK(relative_error(read_with_oiio(workspace / ("out/" + file))[0], read_with_oiio(workspace / ("cpu/" + file))[0]) < 1e-3);
+    if (file.ends_with(".exr"))
+      CHECK(relative_error(read_with_oiio(workspace / ("out/" + file))[0],
+                           read_with_oiio(workspace / ("cpu/" + file))[0]) < 1e-3);
   }
 
   const json devices = json::parse(workspace.run("devices --json").out)["devices"];
-  const bool has_gpu = std::any_of(devices.begin(), devices.end(), [](const json& device) { return device.value("kind", "software") != "software"; });
-  CHECK(json::parse(workspace.run("bake pool --set domain.resolution=2048 --dry-run --json").out)["backend"] == (has_gpu ? "vulkan" : "cpu"));
+  const bool has_gpu = std::any_of(devices.begin(), devices.end(),
+                                   [](const json& device) { return device.value("kind", "software") != "software"; });
+  CHECK(json::parse(workspace.run("bake pool --set domain.resolution=2048 --dry-run --json").out)["backend"] ==
+        (has_gpu ? "vulkan" : "cpu"));
 }
 
 TEST_CASE("with no Vulkan driver, auto takes the CPU and vulkan fails") {

@@ -51,11 +51,14 @@ TEST_CASE("a resolved scene resolves to itself, with no warning") {
 
 TEST_CASE("a scene as people save it reads as the clean one") {
   const Workspace workspace;
-  const std::string clean = R"({"domain": {"size": [4, 2], "resolution": 512, "edges": "wall"}, "water": {"model": "classic"},
+  const std::string clean =
+      R"({"domain": {"size": [4, 2], "resolution": 512, "edges": "wall"}, "water": {"model": "classic"},
       "boundaries": [{"type": "mask", "file": "art/pond.png"}], "output": {"maps": ["height"]}})";
   const std::string lived_in =
-      "\xEF\xBB\xBF// mine\r\n{\"domain\": {\"size\": [4.0, 2e0], /* fine */ \"resolution\": 512.0, \"edges\": \"WALL\"},\r\n"
-      "\t\"water\": {\"model\": \"Classic\"}, \"boundaries\": [{\"type\": \"Mask\", \"file\": \"art\\\\pond.png\"}],\r\n"
+      "\xEF\xBB\xBF// mine\r\n{\"domain\": {\"size\": [4.0, 2e0], /* fine */ \"resolution\": 512.0, \"edges\": "
+      "\"WALL\"},\r\n"
+      "\t\"water\": {\"model\": \"Classic\"}, \"boundaries\": [{\"type\": \"Mask\", \"file\": "
+      "\"art\\\\pond.png\"}],\r\n"
       "\"output\": {\"maps\": [\"Height\"]}} // the end";
   const json expected = *load_scene(workspace.write("a.json", clean)).resolved;
   CHECK(*load_scene(workspace.write("a.json", lived_in)).resolved == expected);
@@ -65,11 +68,12 @@ TEST_CASE("every problem is listed in one run, with its file, place and cause") 
   const std::string message = refusal_of(R"({"domain": {"size": [4, -2], "resolutoin": 64}, "seed": 1, "seed": 2,
       "water": {"depth": "deep", "model": "dispersve"}, "time": {"frames": 1.5},
       "sources": [{"type": "impluse"}, {"type": "impulse", "position": [1]}], "boundaries": [{"type": "circle"}]})");
-  for (const char* line : {"scene.json: /domain/size/1: expected a number from 0.001", "not -2",
-                           "scene.json: /domain/resolutoin: unknown key; did you mean \"resolution\"?", "scene.json: /seed: repeated key",
-                           "/water/depth: expected a number", "not \"deep\"", "did you mean \"dispersive\"?",
-                           "/time/frames: expected a whole number", "/sources/0/type", "did you mean \"impulse\"?",
-                           "/sources/1/position: expected a pair", "/boundaries/0/center: missing", "/boundaries/0/radius: missing"}) {
+  for (const char* line :
+       {"scene.json: /domain/size/1: expected a number from 0.001", "not -2",
+        "scene.json: /domain/resolutoin: unknown key; did you mean \"resolution\"?", "scene.json: /seed: repeated key",
+        "/water/depth: expected a number", "not \"deep\"", "did you mean \"dispersive\"?",
+        "/time/frames: expected a whole number", "/sources/0/type", "did you mean \"impulse\"?",
+        "/sources/1/position: expected a pair", "/boundaries/0/center: missing", "/boundaries/0/radius: missing"}) {
     CHECK_MESSAGE(has(message, line), (message + "\nlacks " + line));
   }
 }
@@ -90,8 +94,10 @@ TEST_CASE("each kind of bad scene is refused with its cause") {
       {with_domain(R"("output": {"maps": ["height", "height"]})"), "listed twice"},
       {with_domain(R"("extends": "pol")"), "the nearest preset is \"pool\""},
       {with_domain(R"("extends": "scene.json")"), "a cycle"},
-      {with_domain(R"("sources": [{"type": "impulse", "position": [4.5, 1]}])"), "/sources/0/position: (4.5, 1) is outside the domain"},
-      {with_domain(R"("sources": [{"type": "impulse"}], "boundaries": [{"type": "circle", "center": [2, 1], "radius": 0.1}])"),
+      {with_domain(R"("sources": [{"type": "impulse", "position": [4.5, 1]}])"),
+       "/sources/0/position: (4.5, 1) is outside the domain"},
+      {with_domain(
+           R"("sources": [{"type": "impulse"}], "boundaries": [{"type": "circle", "center": [2, 1], "radius": 0.1}])"),
        "/sources/0/position: (2, 1) is on land"},
       {with_domain(R"("boundaries": [{"type": "circle", "center": [2, 1], "radius": 9}])"), "no water"},
       {with_domain(R"("boundaries": [{"type": "mask", "file": "absent.png"}])"), "/boundaries/0/file"},
@@ -143,8 +149,8 @@ TEST_CASE("extends merges objects, replaces lists, and keeps each path with its 
 }
 
 TEST_CASE("--set changes one key, and is named when it is at fault") {
-  const Scene scene = load_scene("drop", {"sources.0.radius=0.05", "water.model=classic", "domain.size=[2,1]", "name=a=b",
-                                          R"(sources.1={"type":"rain"})", "light.chromatic=true"});
+  const Scene scene = load_scene("drop", {"sources.0.radius=0.05", "water.model=classic", "domain.size=[2,1]",
+                                          "name=a=b", R"(sources.1={"type":"rain"})", "light.chromatic=true"});
   CHECK(std::get<Drop>(scene.sources.at(0)).radius == 0.05);
   CHECK(std::holds_alternative<Rain>(scene.sources.at(1)));
   CHECK(scene.water.model == WaveModel::classic);
@@ -152,13 +158,16 @@ TEST_CASE("--set changes one key, and is named when it is at fault") {
   CHECK(scene.name == "a=b");
   CHECK(scene.light.chromatic == 1);
 
-  for (const char* setting : {"water.dept=1", "water.depth=deep", "sources.5.radius=1", "sources.first=1", "seed", "water.depth.x=1", "extends=pool"}) {
+  for (const char* setting : {"water.dept=1", "water.depth=deep", "sources.5.radius=1", "sources.first=1", "seed",
+                              "water.depth.x=1", "extends=pool"}) {
     CHECK(has(refusal([&] { load_scene("drop", {setting}); }), std::string("--set ") + setting));
   }
 }
 
 TEST_CASE("a setting that has no effect is reported") {
-  const auto warning = [](const std::string& setting, const std::string& preset) { return load_scene(preset, {setting}).warnings.at(0); };
+  const auto warning = [](const std::string& setting, const std::string& preset) {
+    return load_scene(preset, {setting}).warnings.at(0);
+  };
   CHECK(has(warning("water.speed=2", "drop"), "/water/speed: has no effect"));
   CHECK(has(warning("water.surface_tension=0", "arcade"), "/water/surface_tension: has no effect"));
   CHECK(has(warning("sources.0.time=60", "drop"), "after the last frame"));

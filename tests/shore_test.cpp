@@ -11,13 +11,16 @@ namespace ripplebake::test {
 namespace {
 
 WaterMask mask_of(const json& boundary, const json& resolution = {80, 60}) {
-  return find_shore(scene_of({{"domain", {{"size", {4, 3}}, {"resolution", resolution}}}, {"boundaries", {boundary}}})).wet;
+  return find_shore(scene_of({{"domain", {{"size", {4, 3}}, {"resolution", resolution}}}, {"boundaries", {boundary}}}))
+      .wet;
 }
 
 int differences(const WaterMask& wet, const std::function<bool(Vec2)>& is_land) {
-  const Plane land = sampled({{}, {4, 3}, wet.width, wet.height}, [&](Vec2 at) { return static_cast<double>(is_land(at)); });
+  const Plane land =
+      sampled({{}, {4, 3}, wet.width, wet.height}, [&](Vec2 at) { return static_cast<double>(is_land(at)); });
   int count = 0;
-  for (std::size_t i = 0; i < wet.values.size(); ++i) count += static_cast<int>((wet.values[i] == 0) != (land.values[i] == 1));
+  for (std::size_t i = 0; i < wet.values.size(); ++i)
+    count += static_cast<int>((wet.values[i] == 0) != (land.values[i] == 1));
   return count;
 }
 
@@ -52,7 +55,8 @@ void write_image(const std::string& path, OIIO::ImageSpec spec, const std::funct
     }
   }
   const auto output = OIIO::ImageOutput::create(path);
-  REQUIRE((output && output->open(path, spec) && output->write_image(OIIO::TypeDesc::FLOAT, samples.data()) && output->close()));
+  REQUIRE((output && output->open(path, spec) && output->write_image(OIIO::TypeDesc::FLOAT, samples.data()) &&
+           output->close()));
 }
 
 float lopsided(Vec2 at) { return lopsided_land(at) ? 0 : 1; }
@@ -73,12 +77,14 @@ TEST_CASE("a shape's land is the texels whose centres it covers") {
   const json box = {{"type", "box"}, {"center", {2, 1.5}}, {"size", {2, 0.5}}, {"angle", 30}};
   CHECK(differences(mask_of(box), [](Vec2 at) {
           const Vec2 from = at - Vec2{2, 1.5};
-          return std::abs(from.x * std::sqrt(0.75) + from.y / 2) < 1 && std::abs(from.y * std::sqrt(0.75) - from.x / 2) < 0.25;
+          return std::abs(from.x * std::sqrt(0.75) + from.y / 2) < 1 &&
+                 std::abs(from.y * std::sqrt(0.75) - from.x / 2) < 0.25;
         }) <= 4);  // a corner that pokes between two centres takes a texel
 
   const json wall = {{"type", "wall"}, {"width", 0.4}, {"points", {{1, 1}, {3, 1}, {2, 1}, {2, 2}}}};
   CHECK(differences(mask_of(wall), [](Vec2 at) {
-          return std::min(length(at - Vec2{std::clamp(at.x, 1.0, 3.0), 1}), length(at - Vec2{2, std::clamp(at.y, 1.0, 2.0)})) < 0.2;
+          return std::min(length(at - Vec2{std::clamp(at.x, 1.0, 3.0), 1}),
+                          length(at - Vec2{2, std::clamp(at.y, 1.0, 2.0)})) < 0.2;
         }) == 0);
 }
 
@@ -103,7 +109,9 @@ TEST_CASE("land thinner than a texel still parts the water") {
     const json resolution = {std::floor(random.uniform(8, 90)), std::floor(random.uniform(8, 90))};
     CAPTURE(trial);
     CHECK_FALSE(is_passable(mask_of({{"type", "wall"}, {"points", {{south, 0}, {2, 1.3}, {north, 3}}}}, resolution)));
-    CHECK_FALSE(is_passable(mask_of({{"type", "polygon"}, {"points", {{south, 0}, {south + 1e-3, 0}, {north + 1e-3, 3}, {north, 3}}}}, resolution)));
+    CHECK_FALSE(is_passable(
+        mask_of({{"type", "polygon"}, {"points", {{south, 0}, {south + 1e-3, 0}, {north + 1e-3, 3}, {north, 3}}}},
+                resolution)));
 
     // A line one pixel thick, in a mask that is finer than the texels or coarser.
     const int height = trial % 2 == 0 ? 300 : 12;
@@ -118,8 +126,8 @@ TEST_CASE("land thinner than a texel still parts the water") {
 
 TEST_CASE("one lopsided mask gives one result in every form") {
   const Workspace workspace;
-  const auto check_form = [&](const std::string& name, const OIIO::ImageSpec& spec, const std::function<std::vector<float>(Vec2)>& pixel,
-                              json keys = json::object()) {
+  const auto check_form = [&](const std::string& name, const OIIO::ImageSpec& spec,
+                              const std::function<std::vector<float>(Vec2)>& pixel, json keys = json::object()) {
     CAPTURE(name);
     write_image(workspace / name, spec, pixel);
     keys.update({{"type", "mask"}, {"file", workspace / name}});
@@ -132,12 +140,19 @@ TEST_CASE("one lopsided mask gives one result in every form") {
   for (const char* name : {"alpha.png", "alpha.tif", "alpha.tga", "alpha.exr"}) {
     check_form(name, bytes(4), [](Vec2 at) { return std::vector{0.0f, 0.1f, 0.2f, lopsided(at)}; });
   }
-  check_form("opaque.png", bytes(4), [](Vec2 at) { return std::vector{lopsided(at), lopsided(at), lopsided(at), 1.0f}; });
-  check_form("deep.png", {80, 60, 1, OIIO::TypeDesc::UINT16}, [](Vec2 at) { return std::vector{0.499f + 0.002f * lopsided(at)}; });
+  check_form("opaque.png", bytes(4), [](Vec2 at) {
+    return std::vector{lopsided(at), lopsided(at), lopsided(at), 1.0f};
+  });
+  check_form("deep.png", {80, 60, 1, OIIO::TypeDesc::UINT16},
+             [](Vec2 at) { return std::vector{0.499f + 0.002f * lopsided(at)}; });
   check_form("fine.png", {560, 180, 1, OIIO::TypeDesc::UINT8}, grey);
   check_form("negative.png", bytes(1), [](Vec2 at) { return std::vector{1 - lopsided(at)}; }, {{"invert", true}});
   check_form("dim.png", bytes(1), [](Vec2 at) { return std::vector{0.2f * lopsided(at)}; }, {{"threshold", 0.1}});
-  check_form("green.png", bytes(3), [](Vec2 at) { return std::vector{1.0f, lopsided(at), 1.0f}; }, {{"channel", "green"}});
+  check_form("green.png", bytes(3),
+             [](Vec2 at) {
+               return std::vector{1.0f, lopsided(at), 1.0f};
+             },
+             {{"channel", "green"}});
 
   OIIO::ImageSpec overscan(100, 70, 1, OIIO::TypeDesc::HALF);
   overscan.x = -13;
@@ -153,14 +168,16 @@ TEST_CASE("one lopsided mask gives one result in every form") {
 
   fs::rename(workspace / "a.png", workspace / "png.jpg");
   fs::rename(workspace / "a.jpg", workspace / "jpeg.png");
-  for (const char* name : {"png.jpg", "jpeg.png"}) CHECK(differences(mask_of({{"type", "mask"}, {"file", workspace / name}}), lopsided_land) == 0);
+  for (const char* name : {"png.jpg", "jpeg.png"})
+    CHECK(differences(mask_of({{"type", "mask"}, {"file", workspace / name}}), lopsided_land) == 0);
 }
 
 TEST_CASE("an image that is cut short, empty or too large is refused with its name") {
   const Workspace workspace;
   Random random(2);
   for (const char* name : {"cut.png", "cut.jpg", "cut.exr", "cut.tga", "cut.tif", "cut.bmp"}) {
-    write_image(workspace / name, {200, 150, 3, OIIO::TypeDesc::UINT8}, [&](Vec2) { return std::vector(3, static_cast<float>(random.uniform())); });
+    write_image(workspace / name, {200, 150, 3, OIIO::TypeDesc::UINT8},
+                [&](Vec2) { return std::vector(3, static_cast<float>(random.uniform())); });
     fs::resize_file(workspace / name, fs::file_size(workspace / name) * 2 / 3);
     const std::string message = refusal([&] { read_image(workspace / name); });
     CHECK_MESSAGE((has(message, name) && has(message, "truncated")), (name + (": " + message)));
@@ -184,7 +201,8 @@ TEST_CASE("clearance is the distance to land in king's moves") {
   Raster<float> expected(37, 23, 99);
   for (int y = 0; y < 23; ++y) {
     for (int x = 0; x < 37; ++x) {
-      for (const Cell cell : land) expected.at(x, y) = std::min<float>(expected.at(x, y), std::max(std::abs(x - cell.x), std::abs(y - cell.y)));
+      for (const Cell cell : land)
+        expected.at(x, y) = std::min<float>(expected.at(x, y), std::max(std::abs(x - cell.x), std::abs(y - cell.y)));
     }
   }
   CHECK((clearance_of(wet).values == expected.values));
@@ -210,7 +228,8 @@ TEST_CASE("every PNG of PngSuite reads as OpenImageIO reads it" * doctest::test_
       const auto sample = [&](int channel) { return image.sample(i % spec.width, i / spec.width, channel); };
       const float* pixel = &expected[i * spec.nchannels];
       worst = std::max(worst, std::abs(sample(0) - pixel[0]));
-      if (spec.nchannels % 2 == 0) worst = std::max(worst, std::abs(sample(image.colour_channels()) - pixel[spec.nchannels - 1]));
+      if (spec.nchannels % 2 == 0)
+        worst = std::max(worst, std::abs(sample(image.colour_channels()) - pixel[spec.nchannels - 1]));
     }
     CHECK(worst < 1e-6);
     ++files;
@@ -218,9 +237,12 @@ TEST_CASE("every PNG of PngSuite reads as OpenImageIO reads it" * doctest::test_
   CHECK(files > 50);
 }
 
-TEST_CASE("a real map of the world is about two thirds water, with Antarctica in the south" * doctest::test_suite("public-images")) {
-  const WaterMask wet = mask_of({{"type", "mask"}, {"file", RIPPLEBAKE_TEST_DATA "/assets/ld40_water_mask.png"}}, {800, 400});
-  CHECK(static_cast<double>(std::count(wet.values.begin(), wet.values.end(), 1)) / (800 * 400) == doctest::Approx(0.65).epsilon(0.04).scale(1));
+TEST_CASE("a real map of the world is about two thirds water, with Antarctica in the south" *
+          doctest::test_suite("public-images")) {
+  const WaterMask wet =
+      mask_of({{"type", "mask"}, {"file", RIPPLEBAKE_TEST_DATA "/assets/ld40_water_mask.png"}}, {800, 400});
+  CHECK(static_cast<double>(std::count(wet.values.begin(), wet.values.end(), 1)) / (800 * 400) ==
+        doctest::Approx(0.65).epsilon(0.04).scale(1));
   CHECK(wet.at(400, 2) == 1);
   CHECK(wet.at(400, 390) == 0);
 }

@@ -54,7 +54,8 @@ void write_exr(const std::string& path, const Grid& grid, int channels, const fl
   OIIO::ImageSpec spec(grid.width, grid.height, channels, OIIO::TypeDesc::HALF);
   spec["compression"] = "zip";
   const auto output = OIIO::ImageOutput::create(path);
-  if (!output || !output->open(path, spec) || !output->write_image(OIIO::TypeDesc::FLOAT, samples) || !output->close()) {
+  if (!output || !output->open(path, spec) || !output->write_image(OIIO::TypeDesc::FLOAT, samples) ||
+      !output->close()) {
     throw Failure("{}: cannot write", path);
   }
 }
@@ -68,7 +69,8 @@ void bake_plainly(const Scene& scene, const std::string& folder) {
   std::filesystem::create_directories(folder);
   for (int frame = 0; frame < scene.time.frames; ++frame) {
     for (int i = 0; i < kStepsPerFrame; ++i) {
-      water.step(static_cast<float>(square(scene.water.speed * step / grid.dx())), static_cast<float>(std::exp(-scene.water.damping * step)));
+      water.step(static_cast<float>(square(scene.water.speed * step / grid.dx())),
+                 static_cast<float>(std::exp(-scene.water.damping * step)));
     }
     schedule.take_until(scene.time.time_of(frame), [&](const Drop& drop) { add_drop(drop, grid, water); });
     derive_normals(water.current, static_cast<float>(grid.dx()), normals);

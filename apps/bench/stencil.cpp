@@ -26,7 +26,8 @@ constexpr int kSweepsPerRound = 96;
 WaterMask water_with_island(int side) {
   WaterMask wet(side, side);
   for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) wet.at(x, y) = static_cast<std::uint8_t>(std::hypot(x - 0.6 * side, y - 0.45 * side) > 0.125 * side);
+    for (int x = 0; x < side; ++x)
+      wet.at(x, y) = static_cast<std::uint8_t>(std::hypot(x - 0.6 * side, y - 0.45 * side) > 0.125 * side);
   }
   return wet;
 }
@@ -35,7 +36,8 @@ WaterMask water_with_island(int side) {
 Raster<float> noise_on(const WaterMask& wet) {
   Raster<float> heights(wet.width, wet.height);
   Random random(1);
-  for (std::size_t i = 0; i < wet.values.size(); ++i) heights.values[i] = static_cast<float>(wet.values[i] * random.uniform(-1, 1));
+  for (std::size_t i = 0; i < wet.values.size(); ++i)
+    heights.values[i] = static_cast<float>(wet.values[i] * random.uniform(-1, 1));
   return heights;
 }
 
@@ -73,14 +75,18 @@ double time_product(Device& device, Recurrence recurrence, const WaterMask& wet)
   SeriesScratch scratch{{blank(), blank()}};
   const Floats coefficients = keep(upload_values(device, std::vector<float>(kSweepsPerRound, 1e-3f)));
   const Basin basin{cells, keep(upload_field(device, links_of(wet))),
-                    recurrence == Recurrence::series ? StencilSpectrum({{}, {1, 1}, wet.width, wet.height}).series_weights()
-                                                     : Weights{kCourantSquared, kCourantSquared, 0}};
+                    recurrence == Recurrence::series
+                        ? StencilSpectrum({{}, {1, 1}, wet.width, wet.height}).series_weights()
+                        : Weights{kCourantSquared, kCourantSquared, 0}};
   return updates_per_second(wet, [&](int rounds) {
     for (int i = 0; i < rounds; ++i) {
       if (recurrence == Recurrence::leapfrog) {
         apply_leapfrog(device, basin, kSweepsPerRound, 0.999f, state, scratch.sweeps[0]);
       } else {
-        apply_series(device, basin, {.newer = state.current, .older = state.previous, .coefficients = coefficients, .terms = kSweepsPerRound}, scratch);
+        apply_series(
+            device, basin,
+            {.newer = state.current, .older = state.previous, .coefficients = coefficients, .terms = kSweepsPerRound},
+            scratch);
       }
     }
     device.submit()();
@@ -105,7 +111,9 @@ int main(int argc, char** argv) {
     if (words.size() != 3) throw std::runtime_error("usage: bench-stencil plain|cpu|vulkan leapfrog|series SIDE");
     const WaterMask wet = water_with_island(std::stoi(words[2]));
     const Recurrence recurrence = words[1] == "series" ? Recurrence::series : Recurrence::leapfrog;
-    const double rate = words[0] == "plain" ? time_plain(wet) : time_product(*(words[0] == "cpu" ? make_cpu_device() : open_gpu()), recurrence, wet);
+    const double rate = words[0] == "plain"
+                            ? time_plain(wet)
+                            : time_product(*(words[0] == "cpu" ? make_cpu_device() : open_gpu()), recurrence, wet);
     fmt::print("{:.2f}\n", rate / 1e9);
     return 0;
   } catch (const std::exception& error) {

@@ -27,10 +27,12 @@ Backend on_named_device(const BakeOptions& options) {
   if (list.empty()) throw Failure("cannot use Vulkan: {}", adapters.absence());
   const std::size_t index = options.device ? *options.device : best_adapter(list).value_or(0);
   if (index >= list.size()) {
-    throw InputError("--device {}: the Vulkan devices are numbered 0 to {}; `ripplebake devices` lists them", index, list.size() - 1);
+    throw InputError("--device {}: the Vulkan devices are numbered 0 to {}; `ripplebake devices` lists them", index,
+                     list.size() - 1);
   }
   if (options.backend == "auto" && list[index].kind == VulkanAdapter::Kind::software) {
-    throw InputError("--device {}: {} is a software driver, which `auto` never takes; add --backend vulkan to use it", index, list[index].name);
+    throw InputError("--device {}: {} is a software driver, which `auto` never takes; add --backend vulkan to use it",
+                     index, list[index].name);
   }
   return on_vulkan(adapters, index, "");
 }
@@ -40,7 +42,8 @@ Backend on_named_device(const BakeOptions& options) {
 std::unique_ptr<Device> Backend::open() const { return adapters ? adapters->open(index) : make_cpu_device(); }
 
 Backend choose_backend(const BakeOptions& options, const Estimate& estimate) {
-  if (options.backend == "cpu" && options.device) throw InputError("--device picks a Vulkan device, so it cannot go with --backend cpu");
+  if (options.backend == "cpu" && options.device)
+    throw InputError("--device picks a Vulkan device, so it cannot go with --backend cpu");
   if (options.backend == "cpu") return on_cpu("");
   if (options.backend == "vulkan" || options.device) return on_named_device(options);
   if (estimate.cpu_seconds <= estimate.gpu_seconds) return on_cpu("too small a bake to repay starting a GPU");
@@ -48,7 +51,8 @@ Backend choose_backend(const BakeOptions& options, const Estimate& estimate) {
   const VulkanAdapters adapters;
   const std::optional<std::size_t> best = best_adapter(adapters.list());
   if (!best || adapters.list()[*best].kind == VulkanAdapter::Kind::software) return on_cpu("no hardware GPU was found");
-  if (estimate.memory.with_frames(estimate.frames_in_flight) > 0.8 * static_cast<double>(adapters.list()[*best].memory)) {
+  if (estimate.memory.with_frames(estimate.frames_in_flight) >
+      0.8 * static_cast<double>(adapters.list()[*best].memory)) {
     return on_cpu("the bake does not fit the GPU's memory");
   }
   return on_vulkan(adapters, *best, "large enough to repay starting the GPU");

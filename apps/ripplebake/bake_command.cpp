@@ -39,9 +39,11 @@ void announce(const Job& job, const Backend& backend) {
   std::string maps;
   for (const std::string& map : scene.output.maps) maps += (maps.empty() ? "" : ", ") + map;
   print_message("", fmt::format("{}: {} frame{} of {} at {} by {}, {:.3g}% water", scene.name, scene.time.frames,
-                                scene.time.frames == 1 ? "" : "s", maps, scene.texels.width, scene.texels.height, 100 * job.shore.water_share));
+                                scene.time.frames == 1 ? "" : "s", maps, scene.texels.width, scene.texels.height,
+                                100 * job.shore.water_share));
   for (const std::string& note : job.shore.notes) print_message("mask: ", note);
-  print_message("back end: ", fmt::format("{} ({}){}{}", backend.name(), backend.description, backend.reason.empty() ? "" : ": ", backend.reason));
+  print_message("back end: ", fmt::format("{} ({}){}{}", backend.name(), backend.description,
+                                          backend.reason.empty() ? "" : ": ", backend.reason));
 }
 
 void print_estimate(const Job& job, const Backend& backend, const Estimate& estimate, Report report, bool json) {
@@ -58,11 +60,12 @@ void print_estimate(const Job& job, const Backend& backend, const Estimate& esti
     return print_report(report);
   }
   const StepPlan& steps = job.waves.steps;
-  print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n"
-                           "solver  {} by {} cells, {} sweeps a frame, heights within about {:.1f}%\n",
-                           format_seconds(seconds), format_bytes(memory), format_bytes(estimate.disk_bytes),
-                           format_bytes(estimate.disk_bytes_at_most), files, report["output"].get<std::string>(), job.waves.cells.width,
-                           job.waves.cells.height, steps.steps_per_frame * steps.sweeps_per_step(), 100 * steps.predicted_error));
+  print_result(fmt::format(
+      "time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n"
+      "solver  {} by {} cells, {} sweeps a frame, heights within about {:.1f}%\n",
+      format_seconds(seconds), format_bytes(memory), format_bytes(estimate.disk_bytes),
+      format_bytes(estimate.disk_bytes_at_most), files, report["output"].get<std::string>(), job.waves.cells.width,
+      job.waves.cells.height, steps.steps_per_frame * steps.sweeps_per_step(), 100 * steps.predicted_error));
 }
 
 void bake_scene(const BakeOptions& options) {
@@ -90,7 +93,8 @@ void bake_scene(const BakeOptions& options) {
   const double seconds = std::chrono::duration<double>(Clock::now() - started).count();
   const std::string manifest = (path / kManifestFile).string();
   if (!options.quiet) {
-    print_message("", fmt::format("wrote {} files, {}, in {}", result.files, format_bytes(static_cast<double>(result.bytes)), format_seconds(seconds)));
+    print_message("", fmt::format("wrote {} files, {}, in {}", result.files,
+                                  format_bytes(static_cast<double>(result.bytes)), format_seconds(seconds)));
   }
   if (options.json) {
     report.update({{"manifest", manifest}, {"files", result.files}, {"bytes", result.bytes}, {"seconds", seconds}});

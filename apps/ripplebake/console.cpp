@@ -14,13 +14,16 @@ void print_result(std::string_view text) {
   }
 }
 
-void print_report(const Report& report) { print_result(report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n"); }
+void print_report(const Report& report) {
+  print_result(report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n");
+}
 
 void print_message(std::string_view prefix, const std::string& lines) {
   std::string shown;
   for (const std::string& line : split_lines(lines)) {
     shown += prefix;
-    for (const unsigned char letter : line) shown += letter < ' ' ? fmt::format("\\x{:02x}", letter) : std::string(1, static_cast<char>(letter));
+    for (const unsigned char letter : line)
+      shown += letter < ' ' ? fmt::format("\\x{:02x}", letter) : std::string(1, static_cast<char>(letter));
     shown += '\n';
   }
   std::fputs(shown.c_str(), stderr);

@@ -20,9 +20,14 @@ void run_devices(bool json) {
   for (std::size_t i = 0; i < adapters.list().size(); ++i) {
     const VulkanAdapter& adapter = adapters.list()[i];
     const char* kind = kKinds[static_cast<int>(adapter.kind)];
-    list.push_back({{"backend", "vulkan"}, {"index", i}, {"name", adapter.name}, {"kind", kind},
-                    {"memory_bytes", adapter.memory}, {"usable", adapter.lacks.empty()}});
-    table += fmt::format("vulkan {}  {}, {}, {}{}{}\n", i, adapter.name, kind, format_bytes(static_cast<double>(adapter.memory)),
+    list.push_back({{"backend", "vulkan"},
+                    {"index", i},
+                    {"name", adapter.name},
+                    {"kind", kind},
+                    {"memory_bytes", adapter.memory},
+                    {"usable", adapter.lacks.empty()}});
+    table += fmt::format("vulkan {}  {}, {}, {}{}{}\n", i, adapter.name, kind,
+                         format_bytes(static_cast<double>(adapter.memory)),
                          adapter.lacks.empty() ? "" : "; unusable, as it lacks ", adapter.lacks);
   }
   if (adapters.list().empty()) table += fmt::format("vulkan    none: {}\n", adapters.absence());

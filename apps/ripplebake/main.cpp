@@ -27,8 +27,10 @@ CLI::App* add_bake(CLI::App& app, BakeOptions& options) {
   bake->add_option("-o,--output", options.output, "The output folder; baked/<name> by default")->type_name("DIR");
   bake->add_option("--backend", options.backend, "auto takes a hardware GPU when the bake is large enough to repay it")
       ->transform(CLI::IsMember({"auto", "cpu", "vulkan"}, CLI::ignore_case));
-  bake->add_option("--device", options.device, "Which Vulkan device, as `devices` numbers them")->check(CLI::Range(0, 255));
-  bake->add_option("--threads", options.threads, "Threads for solving and encoding; all cores by default")->check(CLI::Range(1, 1024));
+  bake->add_option("--device", options.device, "Which Vulkan device, as `devices` numbers them")
+      ->check(CLI::Range(0, 255));
+  bake->add_option("--threads", options.threads, "Threads for solving and encoding; all cores by default")
+      ->check(CLI::Range(1, 1024));
   add_settings(*bake, options.settings);
   bake->add_flag("--dry-run", options.dry_run, "Check everything and estimate time, memory and disk; write nothing");
   bake->add_flag("--json", options.json, "Print the result as JSON");
@@ -53,7 +55,8 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
 CLI::App* add_init(CLI::App& app, InitOptions& options) {
   CLI::App* init = app.add_subcommand("init", "Write a preset out as a scene to edit");
   init->add_option("PRESET", options.preset, "One that `presets` lists")->required();
-  init->add_option("-o,--output", options.output, "<preset>.json by default, or - for standard output")->type_name("FILE");
+  init->add_option("-o,--output", options.output, "<preset>.json by default, or - for standard output")
+      ->type_name("FILE");
   init->footer("Example:\n  ripplebake init pool -o courtyard.json");
   return init;
 }
@@ -73,7 +76,8 @@ void explain(const CLI::ParseError& error, const CLI::App& app) {
 
 // `wants_report` is set once it is known that the result, even of a failure, is wanted as JSON.
 int run(int argc, char** argv, bool& wants_report) {
-  CLI::App app("Bakes physically right water into flipbooks for engines that cannot afford to simulate it.", "ripplebake");
+  CLI::App app("Bakes physically right water into flipbooks for engines that cannot afford to simulate it.",
+               "ripplebake");
   app.set_version_flag("--version", kToolVersion);
   app.require_subcommand(1);
   app.footer(R"(Examples:

@@ -20,7 +20,8 @@ void run_presets(bool json) {
 
 void run_init(const InitOptions& options) {
   const std::optional<Preset> preset = find_preset(options.preset);
-  if (!preset) throw InputError("{}: no such preset; did you mean \"{}\"?", options.preset, nearest_preset(options.preset));
+  if (!preset)
+    throw InputError("{}: no such preset; did you mean \"{}\"?", options.preset, nearest_preset(options.preset));
   const std::string path = options.output.value_or(preset->name + ".json");
   if (path == "-") return print_result(preset->text);
 

@@ -15,7 +15,9 @@ namespace ripplebake {
 namespace {
 
 ExrCompression exr_compression(Compression compression) {
-  return compression == Compression::zip ? ExrCompression::zip : compression == Compression::piz ? ExrCompression::piz : ExrCompression::none;
+  return compression == Compression::zip   ? ExrCompression::zip
+         : compression == Compression::piz ? ExrCompression::piz
+                                           : ExrCompression::none;
 }
 
 // One map of one frame, on its way from the device to its file.
@@ -44,7 +46,8 @@ class FramePipeline {
         solver_(device, job.scene, job.waves, job.shore.wet),
         slots_(estimate_.frames_in_flight),
         ranges_(job.maps.size()) {
-    for (const PlannedMap& map : job.maps) renderers_.push_back(map.kind->make({device, job.scene, job.waves, job.shore.wet}));
+    for (const PlannedMap& map : job.maps)
+      renderers_.push_back(map.kind->make({device, job.scene, job.waves, job.shore.wet}));
   }
 
   void run() {
@@ -55,10 +58,11 @@ class FramePipeline {
       return nullptr;
     };
     // Frames retire in order, so a slot is free again by the time its turn comes round.
-    tbb::parallel_pipeline(slots_.size(),
-                           tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
-                               tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
-                               tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, [&](Slot* slot) { retire(*slot); }));
+    tbb::parallel_pipeline(
+        slots_.size(),
+        tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
+            tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
+            tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, [&](Slot* slot) { retire(*slot); }));
   }
 
   const std::vector<SampleRange>& ranges() const { return ranges_; }
@@ -75,9 +79,11 @@ class FramePipeline {
     });
     for (std::size_t i = 0; i < job_.maps.size(); ++i) {
       // Allocated on first use, while earlier frames are already being encoded.
-      if (slot.pictures.size() == i) slot.pictures.emplace_back().samples = device_.allocate(job_.maps[i].frame_bytes, Access::read_back);
+      if (slot.pictures.size() == i)
+        slot.pictures.emplace_back().samples = device_.allocate(job_.maps[i].frame_bytes, Access::read_back);
       const Buffer& samples = slot.pictures[i].samples;
-      renderers_[i](surface, {samples.address, frame_pitch(job_.scene), job_.maps[i].needs.channels, 0, static_cast<int>(is_half())});
+      renderers_[i](surface, {samples.address, frame_pitch(job_.scene), job_.maps[i].needs.channels, 0,
+                              static_cast<int>(is_half())});
       device_.read_back(samples);
     }
     slot.ready = device_.submit();
@@ -87,14 +93,16 @@ class FramePipeline {
   Slot* write(Slot* slot) {
     slot->ready();
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, job_.maps.size(), [&](std::size_t i) { write(job_.maps[i], slot->frame, slot->pictures[i]); });
+      tbb::parallel_for(std::size_t{0}, job_.maps.size(),
+                        [&](std::size_t i) { write(job_.maps[i], slot->frame, slot->pictures[i]); });
     });
     return slot;
   }
 
   void write(const PlannedMap& map, int frame, Picture& picture) {
     const Scene& scene = job_.scene;
-    const FrameView view{picture.samples.host, scene.texels.width, scene.texels.height, map.needs.channels, frame_pitch(scene), is_half()};
+    const FrameView view{picture.samples.host, scene.texels.width, scene.texels.height,
+                         map.needs.channels,   frame_pitch(scene), is_half()};
     const ExrEncoder::Result encoded = picture.encoder.encode(view, exr_compression(scene.output.compression));
     // Once another thread has failed, TBB skips tasks, and what was encoded may be incomplete.
     if (tbb::is_current_task_group_canceling()) return;
@@ -118,10 +126,14 @@ class FramePipeline {
 
   template <class Update>
   void report(const Update& update) {
-    const auto work = [&](double steps, int frames) { return steps * estimate_.step_core_seconds + frames * estimate_.frame_core_seconds; };
+    const auto work = [&](double steps, int frames) {
+      return steps * estimate_.step_core_seconds + frames * estimate_.frame_core_seconds;
+    };
     const std::scoped_lock lock(progress_mutex_);
     update();
-    on_progress_({work(steps_done_, frames_written_) / work(std::max(job_.waves.step_count(), 0.0), job_.scene.time.frames), frames_written_});
+    on_progress_(
+        {work(steps_done_, frames_written_) / work(std::max(job_.waves.step_count(), 0.0), job_.scene.time.frames),
+         frames_written_});
   }
 
   const Job& job_;
@@ -144,13 +156,15 @@ class FramePipeline {
 bool is_stale_frame(const Job& job, const std::string& file) {
   const std::size_t mark = file.rfind("_f");
   const int frame = mark == std::string::npos ? 0 : static_cast<int>(std::strtol(file.c_str() + mark + 2, nullptr, 10));
-  return frame >= job.scene.time.frames &&
-         std::any_of(job.maps.begin(), job.maps.end(), [&](const PlannedMap& map) { return file == job.file_of(map, frame); });
+  return frame >= job.scene.time.frames && std::any_of(job.maps.begin(), job.maps.end(), [&](const PlannedMap& map) {
+           return file == job.file_of(map, frame);
+         });
 }
 
 }  // namespace
 
-BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress) {
+BakeResult bake(const Job& job, Device& device, OutputFolder& folder,
+                const std::function<void(Progress)>& on_progress) {
   FramePipeline pipeline(job, device, folder, on_progress);
   folder.open();
   // A manifest describes whole files that exist, so an earlier one goes before any of its files is touched.

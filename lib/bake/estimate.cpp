@@ -60,8 +60,10 @@ Estimate estimate(const Job& job) {
   // worth more than that budget, since they let solving and encoding overlap.
   constexpr double kFramesBudget = 128e6;
   const double room = static_cast<double>(usable_memory()) / 2 - result.memory.with_frames(0);
-  const double affordable = std::min(std::max(2.0, kFramesBudget / result.memory.per_frame), room / result.memory.per_frame);
-  result.frames_in_flight = static_cast<int>(std::clamp<double>(affordable, 1, std::min(threads + 2, scene.time.frames)));
+  const double affordable =
+      std::min(std::max(2.0, kFramesBudget / result.memory.per_frame), room / result.memory.per_frame);
+  result.frames_in_flight =
+      static_cast<int>(std::clamp<double>(affordable, 1, std::min(threads + 2, scene.time.frames)));
 
   double derive = 0;
   double encode = 0;
@@ -75,15 +77,17 @@ Estimate estimate(const Job& job) {
     encode += kCoreSecondsPerFile + raw / encoded_bytes_per_core_second(scene.output.compression);
   }
   const StepPlan& steps = job.waves.steps;
-  result.step_core_seconds = steps.sweeps_per_step() * static_cast<double>(job.waves.cells.cells()) /
-                             (steps.recurrence == Recurrence::series ? kSeriesUpdatesPerCoreSecond : kLeapfrogUpdatesPerCoreSecond);
+  result.step_core_seconds =
+      steps.sweeps_per_step() * static_cast<double>(job.waves.cells.cells()) /
+      (steps.recurrence == Recurrence::series ? kSeriesUpdatesPerCoreSecond : kLeapfrogUpdatesPerCoreSecond);
   result.frame_core_seconds = derive + encode;
 
   const double step_count = std::max(job.waves.step_count(), 0.0);
   const double on_device = step_count * result.step_core_seconds + scene.time.frames * derive;
   const double on_host = scene.time.frames * encode + drop_count(scene) * kCoreSecondsPerDrop;
   result.cpu_seconds = (on_device + on_host) / threads;
-  const double gpu_busy = std::max(on_device / kGpuCoreEquivalents, step_count * steps.sweeps_per_step() * kGpuSecondsPerSweep);
+  const double gpu_busy =
+      std::max(on_device / kGpuCoreEquivalents, step_count * steps.sweeps_per_step() * kGpuSecondsPerSweep);
   result.gpu_seconds = kGpuStartSeconds + std::max(gpu_busy, on_host / threads);
   return result;
 }

@@ -36,8 +36,10 @@ Job prepare_job(Scene scene) {
 
   const double needed = memory_use(scene, cells, maps).with_frames(1);
   if (const auto usable = static_cast<double>(usable_memory()); needed > usable) {
-    throw InputError("{}: this bake needs about {} of memory, past this machine's limit of {}; lower the resolution or bake fewer maps",
-                     scene.origins.place("/domain/resolution"), format_bytes(needed), format_bytes(usable));
+    throw InputError(
+        "{}: this bake needs about {} of memory, past this machine's limit of {}; lower the resolution or bake fewer "
+        "maps",
+        scene.origins.place("/domain/resolution"), format_bytes(needed), format_bytes(usable));
   }
 
   Shore shore = find_shore(scene);

@@ -35,7 +35,8 @@ void remove_file(const fs::path& path) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path folder, std::vector<std::string> files) : folder_(std::move(folder)), files_(std::move(files)) {
+OutputFolder::OutputFolder(fs::path folder, std::vector<std::string> files)
+    : folder_(std::move(folder)), files_(std::move(files)) {
   for (const std::string& file : files_) subfolders_.insert(file.substr(0, file.rfind('/') + 1));
   read_journal();
   refuse_obstacles();
@@ -49,7 +50,8 @@ void OutputFolder::read_journal() {
   std::string line;
   if (!std::getline(journal, line)) return;
   if (line.ends_with('\r')) line.pop_back();  // version control may have changed the line ends
-  if (line != kJournalHeader) throw InputError("{}: not a journal that this version can read; bake to another folder", path.string());
+  if (line != kJournalHeader)
+    throw InputError("{}: not a journal that this version can read; bake to another folder", path.string());
   journal_prefix_ = journal.eof() ? "\n" : "";
   while (std::getline(journal, line)) {
     if (line.ends_with('\r')) line.pop_back();
@@ -67,7 +69,9 @@ void OutputFolder::refuse_if_foreign(const std::string& file) const {
   if (own_.contains(file)) return;
   for (const fs::path& path : {folder_ / file, partial_path(folder_ / file)}) {
     if (is_present(path)) {
-      throw InputError("{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder", path.string());
+      throw InputError(
+          "{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder",
+          path.string());
     }
   }
 }

@@ -45,13 +45,10 @@ struct Grid {
   Grid refined(int across, int down) const { return {origin, size, width * across, height * down}; }
 
   // Cells east and south of the north-west corner, so cell (i, j) is centred at (i + 0.5, j + 0.5).
-  Vec2 to_cells(Vec2 world) const {
-    return {(world.x - origin.x) / dx(), (origin.y + size.y - world.y) / dy()};
-  }
+  Vec2 to_cells(Vec2 world) const { return {(world.x - origin.x) / dx(), (origin.y + size.y - world.y) / dy()}; }
 
   bool contains(Vec2 world) const {
-    return world.x >= origin.x && world.x <= origin.x + size.x && world.y >= origin.y &&
-           world.y <= origin.y + size.y;
+    return world.x >= origin.x && world.x <= origin.x + size.x && world.y >= origin.y && world.y <= origin.y + size.y;
   }
 
   // The cell that holds a point of the rectangle, its border included.

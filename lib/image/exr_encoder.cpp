@@ -58,7 +58,8 @@ void check(exr_result_t result) {
 }
 
 // OpenEXR's C interface is the one that takes chunks compressed elsewhere.
-void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byte>>& blocks, std::vector<std::byte>& file) {
+void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byte>>& blocks,
+                  std::vector<std::byte>& file) {
   // With room for everything, nothing can throw through the C library.
   std::size_t room = 4096;
   for (const auto& block : blocks) room += block.size() + 16;
@@ -68,8 +69,8 @@ void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byt
   settings.size = sizeof settings;
   settings.zip_level = -2;  // the library's mark for "not set"
   settings.user_data = &file;
-  settings.write_fn = [](exr_const_context_t, void* user_data, const void* bytes, std::uint64_t count, std::uint64_t offset,
-                         exr_stream_error_func_ptr_t) {
+  settings.write_fn = [](exr_const_context_t, void* user_data, const void* bytes, std::uint64_t count,
+                         std::uint64_t offset, exr_stream_error_func_ptr_t) {
     write_at(*static_cast<std::vector<std::byte>*>(user_data), offset, bytes, count);
     return static_cast<std::int64_t>(count);
   };
@@ -86,7 +87,8 @@ void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byt
   }
   check(exr_write_header(context));
   for (std::size_t block = 0; block < blocks.size(); ++block) {
-    check(exr_write_scanline_chunk(context, part, static_cast<int>(block) * kZipRows, blocks[block].data(), blocks[block].size()));
+    check(exr_write_scanline_chunk(context, part, static_cast<int>(block) * kZipRows, blocks[block].data(),
+                                   blocks[block].size()));
   }
 }
 

@@ -45,7 +45,8 @@ void SampleRange::include(const SampleRange& other) {
 }
 
 SampleRange sample_range(const FrameView& frame, int first_line, int end_line) {
-  return frame.is_half ? range_of<std::int16_t>(frame, first_line, end_line) : range_of<std::int32_t>(frame, first_line, end_line);
+  return frame.is_half ? range_of<std::int16_t>(frame, first_line, end_line)
+                       : range_of<std::int32_t>(frame, first_line, end_line);
 }
 
 }  // namespace ripplebake

@@ -19,8 +19,9 @@ Image::Image(const std::filesystem::path& file, std::int64_t width, std::int64_t
   y_stride_ = width * channels;
   bytes_ = y_stride_ * height * (type == SampleType::u8 ? 1 : type == SampleType::u16 ? 2 : 4);
   if (bytes_ > usable_memory() / 4 * 3) {
-    throw InputError("{}: {} by {} pixels need {}, too much for this machine's memory of {}", file.string(), width, height,
-                     format_bytes(static_cast<double>(bytes_)), format_bytes(static_cast<double>(usable_memory())));
+    throw InputError("{}: {} by {} pixels need {}, too much for this machine's memory of {}", file.string(), width,
+                     height, format_bytes(static_cast<double>(bytes_)),
+                     format_bytes(static_cast<double>(usable_memory())));
   }
   pixels_ = allocate_pages(bytes_);
 }

@@ -30,8 +30,10 @@ class Image {
   // Row 0 is the top. Integers count from 0 to 1.
   float sample(int x, int y, int channel) const {
     const std::ptrdiff_t index = first_ + x * x_stride_ + y * y_stride_ + channel;
-    if (type_ == SampleType::u8) return static_cast<float>(reinterpret_cast<const std::uint8_t*>(pixels_.get())[index]) / 255;
-    if (type_ == SampleType::u16) return static_cast<float>(reinterpret_cast<const std::uint16_t*>(pixels_.get())[index]) / 65535;
+    if (type_ == SampleType::u8)
+      return static_cast<float>(reinterpret_cast<const std::uint8_t*>(pixels_.get())[index]) / 255;
+    if (type_ == SampleType::u16)
+      return static_cast<float>(reinterpret_cast<const std::uint16_t*>(pixels_.get())[index]) / 65535;
     return reinterpret_cast<const float*>(pixels_.get())[index];
   }
 

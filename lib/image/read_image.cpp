@@ -37,7 +37,8 @@ Image read_png(const std::filesystem::path& path, std::FILE* file) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> png(spng_ctx_new(0), spng_ctx_free);
   const auto check = [&](int error) {
     if (error == 0) return;
-    throw InputError("{}: cannot read this PNG: {}", path.string(), error == SPNG_IO_EOF ? "it is truncated" : spng_strerror(error));
+    throw InputError("{}: cannot read this PNG: {}", path.string(),
+                     error == SPNG_IO_EOF ? "it is truncated" : spng_strerror(error));
   };
   check(spng_set_png_file(png.get(), file));
   spng_ihdr header{};
@@ -73,7 +74,8 @@ Image read_image(const std::filesystem::path& file) {
   std::rewind(stream.get());
   if (signature == kPngSignature) return read_png(file, stream.get());
 
-  static const auto read_other = reinterpret_cast<decltype(&ripplebake_read_with_oiio)>(load_module_function("oiio", "ripplebake_read_with_oiio"));
+  static const auto read_other =
+      reinterpret_cast<decltype(&ripplebake_read_with_oiio)>(load_module_function("oiio", "ripplebake_read_with_oiio"));
   std::optional<Image> image;
   std::string error;
   read_other(file, image, error);

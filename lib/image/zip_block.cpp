@@ -63,7 +63,8 @@ void zip_block(const FrameView& frame, int first_line, int end_line, std::vector
     return;
   }
   block.clear();
-  for (int line = first_line; line < end_line; ++line) block.insert(block.end(), frame.line(line), frame.line(line) + frame.line_bytes());
+  for (int line = first_line; line < end_line; ++line)
+    block.insert(block.end(), frame.line(line), frame.line(line) + frame.line_bytes());
 }
 
 }  // namespace ripplebake

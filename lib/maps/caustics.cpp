@@ -75,7 +75,8 @@ class Caustics {
     const Floats tally = keep(allocate_floats(device_, texels));
     const Floats landed = keep(allocate_floats(device_, texels));
     const Floats blurred = keep(allocate_floats(device_, texels));
-    const bool has_land = std::find(context.wet.values.begin(), context.wet.values.end(), 0) != context.wet.values.end();
+    const bool has_land =
+        std::find(context.wet.values.begin(), context.wet.values.end(), 0) != context.wet.values.end();
     mirror_ = {0, mirrored, layout_for(cells.width, cells.height), window, span.columns.first, span.rows.first};
     collect_ = {tally, landed, clearance, texels};
 
@@ -83,7 +84,8 @@ class Caustics {
     const double level_part = std::cos(radians(scene.light.elevation));
     const auto blur = [&](double radius, int size) {
       const std::vector<float> taps = disc_taps(radius, size);
-      return BlurParams{landed, blurred, keep(upload_values(device_, taps)), clearance, {}, texels, static_cast<int>(taps.size()) - 1};
+      return BlurParams{landed, blurred, keep(upload_values(device_, taps)), clearance,
+                        {},     texels,  static_cast<int>(taps.size()) - 1};
     };
     for (const Sunbeam& beam : sunbeams(scene.light, depth)) {
       colours_.push_back({{.heights = mirrored,
@@ -162,7 +164,8 @@ MapKind caustics_map() {
     const Window window = lighting_window(scene, cells);
     const double window_cells = 1.0 * window.columns.count * window.rows.count;
     const int colours = scene.light.chromatic > 0 ? 3 : 1;
-    return MapNeeds{colours, 19 * window_cells + 24 * static_cast<double>(scene.texels.cells()), 12e-9 * colours * window_cells, 0.6};
+    return MapNeeds{colours, 19 * window_cells + 24 * static_cast<double>(scene.texels.cells()),
+                    12e-9 * colours * window_cells, 0.6};
   };
   const auto make = [](const MapContext& context) -> MapRenderer {
     return [caustics = std::make_shared<Caustics>(context)](const SurfaceFields& surface, const Texels& frame) {

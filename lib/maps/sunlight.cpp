@@ -28,7 +28,9 @@ Sunbeam sunbeam(const Light& light, double depth, double ior) {
 std::vector<Sunbeam> sunbeams(const Light& light, double depth) {
   if (light.chromatic == 0) return {sunbeam(light, depth, light.ior)};
   // Water's index less 1 is about 1.1% higher at 465 nm, and 0.6% lower at 610 nm, than at 550 nm.
-  const auto shifted = [&](double share) { return sunbeam(light, depth, 1 + (light.ior - 1) * (1 + light.chromatic * share)); };
+  const auto shifted = [&](double share) {
+    return sunbeam(light, depth, 1 + (light.ior - 1) * (1 + light.chromatic * share));
+  };
   return {shifted(0.011), shifted(0), shifted(-0.006)};
 }
 
@@ -43,7 +45,8 @@ std::vector<float> disc_taps(double radius, int size) {
     return (x * std::sqrt(1 - x * x) + std::asin(x)) / kPi;
   };
   std::vector<float> taps{static_cast<float>(2 * share_within(0.5))};
-  for (int i = 1; i - 0.5 < radius; ++i) taps.push_back(static_cast<float>(share_within(i + 0.5) - share_within(i - 0.5)));
+  for (int i = 1; i - 0.5 < radius; ++i)
+    taps.push_back(static_cast<float>(share_within(i + 0.5) - share_within(i - 0.5)));
   return taps;
 }
 

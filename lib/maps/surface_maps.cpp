@@ -26,7 +26,8 @@ MapKind normal_map() {
     const auto per_dx = static_cast<float>(1 / context.scene.texels.dx());
     const auto per_dy = static_cast<float>(1 / context.scene.texels.dy());
     return [=, &device = context.device](const SurfaceFields& surface, const Texels& frame) {
-      device.run<Pass::normal>({surface.texel_heights, surface.texel_links, frame, texels, per_dx, per_dy}, texels.width, texels.height);
+      device.run<Pass::normal>({surface.texel_heights, surface.texel_links, frame, texels, per_dx, per_dy},
+                               texels.width, texels.height);
     };
   };
   return {"normal", "1", 2, -1, needs, make};

@@ -30,7 +30,8 @@ std::string read_scene_text(const fs::path& path) {
   std::string text;
   for (std::array<char, 65536> piece; file.read(piece.data(), piece.size()) || file.gcount() > 0;) {
     text.append(piece.data(), file.gcount());
-    if (text.size() > limits::kSceneBytes) throw InputError("{}: larger than the limit of 64 MiB for a scene", path.string());
+    if (text.size() > limits::kSceneBytes)
+      throw InputError("{}: larger than the limit of 64 MiB for a scene", path.string());
   }
   if (!file.eof()) throw InputError("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
   return text;
@@ -58,7 +59,8 @@ Layer read_layer(const std::string& name, const fs::path& path, const std::strin
   } else if (path.has_extension()) {
     throw InputError("{}{}: no such file", wanted_by, path.string());
   } else {
-    throw InputError("{}{}: no such file or preset; the nearest preset is \"{}\"", wanted_by, name, nearest_preset(name));
+    throw InputError("{}{}: no such file or preset; the nearest preset is \"{}\"", wanted_by, name,
+                     nearest_preset(name));
   }
   if (!layer.root.is_object()) {
     throw InputError("{}: a scene is an object in {{ }}, but this is {}", layer.origin.label, layer.root.type_name());
@@ -101,9 +103,11 @@ void apply_setting(const std::string& setting, Document& document) {
       document.origins.assign(pointer, origin);
     }
     if (place->is_array() && (!is_index || index > place->size())) {
-      throw InputError("{}: {} is a list of {}, counted from 0, and has no \"{}\"", origin.label, pointer, place->size(), key);
+      throw InputError("{}: {} is a list of {}, counted from 0, and has no \"{}\"", origin.label, pointer,
+                       place->size(), key);
     }
-    if (place->is_primitive()) throw InputError("{}: {} is a {}, and has no \"{}\"", origin.label, pointer, place->type_name(), key);
+    if (place->is_primitive())
+      throw InputError("{}: {} is a {}, and has no \"{}\"", origin.label, pointer, place->type_name(), key);
     pointer += pointer_step(place->is_array() ? std::to_string(index) : key);
     place = place->is_array() ? &(*place)[index] : &(*place)[key];
   }
@@ -136,7 +140,8 @@ Document read_document(const std::string& file_or_preset, const std::vector<std:
     if (!has_base) break;
 
     const std::string place = layer.origin.label + ": /extends: ";
-    if (!extends.is_string()) throw InputError("{}expected a preset's name or a path, not {}", place, extends.type_name());
+    if (!extends.is_string())
+      throw InputError("{}expected a preset's name or a path, not {}", place, extends.type_name());
     layer = read_layer(extends, resolve_path(extends, layer.origin), place, document.problems);
     if (seen.contains(layer.identity)) throw InputError("{}a cycle: {} extends itself", place, layer.origin.label);
   }

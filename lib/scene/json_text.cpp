@@ -69,7 +69,8 @@ class Builder final : public nlohmann::json_sax<json> {
     json& parent = *open_.back().value;
     if (parent.is_object()) return parent[open_.back().key];
     if (parent.size() == std::max(limits::kSources, limits::kShapePoints)) {
-      throw InputError("{}: {}: more than the limit of 1,000,000 sources or shape points", label_, pointer(open_.size() - 1));
+      throw InputError("{}: {}: more than the limit of 1,000,000 sources or shape points", label_,
+                       pointer(open_.size() - 1));
     }
     return parent.emplace_back();
   }

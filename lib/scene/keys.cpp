@@ -48,7 +48,8 @@ Type domain() {
   const auto side = [&](const char* name) { return Key{name, edge, R"("wall")", "This side of the domain."}; };
   return object({
       {"size", pair(number(1e-3, 1e7)), kRequired, "Metres east and north."},
-      {"resolution", one_or_pair(integer(1, limits::kTexelsPerSide)), "512", "Texels across and down, or on the longer side."},
+      {"resolution", one_or_pair(integer(1, limits::kTexelsPerSide)), "512",
+       "Texels across and down, or on the longer side."},
       {"origin", point(), "[0, 0]", "The south-west corner, in metres."},
       {"edges", either(edge, object({side("west"), side("east"), side("south"), side("north")})), R"("wall")",
        "What the water meets at the domain's edge, on all sides or on each. A wall reflects."},
@@ -59,11 +60,13 @@ Type water() {
   return object({
       {"model", choice({"dispersive", "classic"}), R"("dispersive")",
        "`dispersive` is real water, whose waves travel at speeds set by their length. `classic` has one speed."},
-      {"speed", number(1e-4, 1e4), kDerived, "Of the classic model, in m/s. By default the square root of gravity times depth."},
+      {"speed", number(1e-4, 1e4), kDerived,
+       "Of the classic model, in m/s. By default the square root of gravity times depth."},
       {"depth", number(1e-4, 2e4), "0.5", "Metres from the surface to the level bed."},
       {"level", number(-1e7, 1e7), "0", "Elevation of the surface at rest, in metres. Heights are measured from it."},
       {"damping", number(0, 1e3), "0.5", "Per second. All motion is multiplied by exp(-damping × age)."},
-      {"viscosity", number(0, 10), "1e-6", "Kinematic, in m²/s. A wave of wavenumber k also decays at 2 × viscosity × k²."},
+      {"viscosity", number(0, 10), "1e-6",
+       "Kinematic, in m²/s. A wave of wavenumber k also decays at 2 × viscosity × k²."},
       {"surface_tension", number(0, 100), "0.0728", "N/m. It speeds up ripples shorter than a few centimetres."},
       {"density", number(1, 1e5), "1000", "kg/m³."},
       {"gravity", number(1e-3, 1e3), "9.81", "m/s²."},
@@ -97,8 +100,9 @@ Type boundary() {
 }
 
 Type source() {
-  const Key shape{"shape", choice({"crater", "gaussian"}), R"("crater")",
-                  "With s = r² / (2 radius²): amplitude (1 - s) exp(-s), which has no net volume, or amplitude exp(-s)."};
+  const Key shape{
+      "shape", choice({"crater", "gaussian"}), R"("crater")",
+      "With s = r² / (2 radius²): amplitude (1 - s) exp(-s), which has no net volume, or amplitude exp(-s)."};
   return tagged({
       {"impulse",
        {{"position", point(), kDerived, "Metres. By default the domain's centre."},

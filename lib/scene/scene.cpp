@@ -43,7 +43,8 @@ MaskChannel to_channel(const std::string& name) {
 class SceneBuilder {
  public:
   // `written_water` is the water section before defaults.
-  SceneBuilder(Document& document, json written_water) : document_(document), written_water_(std::move(written_water)) {}
+  SceneBuilder(Document& document, json written_water)
+      : document_(document), written_water_(std::move(written_water)) {}
 
   Scene build() {
     json& root = document_.root;
@@ -64,7 +65,9 @@ class SceneBuilder {
   }
 
  private:
-  void refuse(const std::string& pointer, const std::string& cause) { document_.problems.add(document_.origins.place(pointer), cause); }
+  void refuse(const std::string& pointer, const std::string& cause) {
+    document_.problems.add(document_.origins.place(pointer), cause);
+  }
   void warn(const std::string& pointer, const std::string& cause) {
     scene_.warnings.push_back(document_.origins.place(pointer) + ": " + cause);
   }
@@ -74,12 +77,17 @@ class SceneBuilder {
     if (!root.contains("name")) root["name"] = document_.stem;
     const std::string& name = scene_.name = root["name"];
     const auto is_unsafe = [](unsigned char letter) { return letter < ' ' || letter == '/' || letter == '\\'; };
-    if (name.empty() || name == "." || name == ".." || name.size() > kLongestName || std::any_of(name.begin(), name.end(), is_unsafe)) {
-      refuse("/name", fmt::format("expected a name fit for a file: 1 to {} bytes, not \".\" or \"..\", with no slash or control character",
-                                  kLongestName));
+    if (name.empty() || name == "." || name == ".." || name.size() > kLongestName ||
+        std::any_of(name.begin(), name.end(), is_unsafe)) {
+      refuse(
+          "/name",
+          fmt::format(
+              "expected a name fit for a file: 1 to {} bytes, not \".\" or \"..\", with no slash or control character",
+              kLongestName));
     } else if (root["name"].dump(-1, ' ', false, json::error_handler_t::ignore) !=
                root["name"].dump(-1, ' ', false, json::error_handler_t::replace)) {
-      refuse("/name", "the name is not valid UTF-8, so the manifest could not list the files; give the scene a \"name\"");
+      refuse("/name",
+             "the name is not valid UTF-8, so the manifest could not list the files; give the scene a \"name\"");
     }
   }
 
@@ -95,14 +103,15 @@ class SceneBuilder {
 
   void read_water(json& water) {
     const bool classic = water["model"] == "classic";
-    scene_.water = {.model = classic ? WaveModel::classic : WaveModel::dispersive,
-                    .speed = water.value("speed", std::sqrt(water["gravity"].get<double>() * water["depth"].get<double>())),
-                    .depth = water["depth"],
-                    .damping = water["damping"],
-                    .viscosity = water["viscosity"],
-                    .surface_tension = water["surface_tension"],
-                    .density = water["density"],
-                    .gravity = water["gravity"]};
+    scene_.water = {
+        .model = classic ? WaveModel::classic : WaveModel::dispersive,
+        .speed = water.value("speed", std::sqrt(water["gravity"].get<double>() * water["depth"].get<double>())),
+        .depth = water["depth"],
+        .damping = water["damping"],
+        .viscosity = water["viscosity"],
+        .surface_tension = water["surface_tension"],
+        .density = water["density"],
+        .gravity = water["gravity"]};
 
     std::vector<std::string> unused = {"speed"};
     if (classic) {
@@ -143,7 +152,8 @@ class SceneBuilder {
         boundary.form = std::move(polygon);
       }
     }
-    if (points > limits::kShapePoints) refuse("/boundaries", fmt::format("{} shape points, more than the limit of 1,000,000", points));
+    if (points > limits::kShapePoints)
+      refuse("/boundaries", fmt::format("{} shape points, more than the limit of 1,000,000", points));
   }
 
   void read_sources(json& sources) {
@@ -163,22 +173,29 @@ class SceneBuilder {
 
   Drop read_impulse(json& item, std::size_t index) {
     const Grid& grid = scene_.texels;
-    if (const Vec2 centre = grid.origin + 0.5 * grid.size; !item.contains("position")) item["position"] = {centre.x, centre.y};
-    const Drop drop{to_vec2(item["position"]), item["time"], item["radius"], item["amplitude"], to_shape(item["shape"])};
+    if (const Vec2 centre = grid.origin + 0.5 * grid.size; !item.contains("position"))
+      item["position"] = {centre.x, centre.y};
+    const Drop drop{to_vec2(item["position"]), item["time"], item["radius"], item["amplitude"],
+                    to_shape(item["shape"])};
     if (!grid.contains(drop.position)) {
       const Vec2 far = grid.origin + grid.size;
       refuse(fmt::format("/sources/{}/position", index),
-             fmt::format("({:g}, {:g}) is outside the domain, which spans ({:g}, {:g}) to ({:g}, {:g})", drop.position.x,
-                         drop.position.y, grid.origin.x, grid.origin.y, far.x, far.y));
+             fmt::format("({:g}, {:g}) is outside the domain, which spans ({:g}, {:g}) to ({:g}, {:g})",
+                         drop.position.x, drop.position.y, grid.origin.x, grid.origin.y, far.x, far.y));
     }
     return drop;
   }
 
   Rain read_rain(const json& item, std::size_t index) {
-    const Rain rain{to_range(item["rate"]),  to_range(item["radius"]), to_range(item["amplitude"]),
-                    to_shape(item["shape"]), item["start"],            item.value("end", std::numeric_limits<double>::infinity())};
+    const Rain rain{to_range(item["rate"]),
+                    to_range(item["radius"]),
+                    to_range(item["amplitude"]),
+                    to_shape(item["shape"]),
+                    item["start"],
+                    item.value("end", std::numeric_limits<double>::infinity())};
     if (rain.end <= rain.start) {
-      refuse(fmt::format("/sources/{}/end", index), fmt::format("expected a time after the rain's start, {:g}", rain.start));
+      refuse(fmt::format("/sources/{}/end", index),
+             fmt::format("expected a time after the rain's start, {:g}", rain.start));
     }
     const double duration = std::max(0.0, std::min(rain.end, scene_.time.end()) - rain.start);
     const bool was_within = rain_drops_ <= limits::kRainDrops;
@@ -208,7 +225,9 @@ class SceneBuilder {
     }
     scene_.output.precision = output["precision"] == "half" ? Precision::half : Precision::single;
     const json& compression = output["compression"];
-    scene_.output.compression = compression == "zip" ? Compression::zip : compression == "piz" ? Compression::piz : Compression::none;
+    scene_.output.compression = compression == "zip"   ? Compression::zip
+                                : compression == "piz" ? Compression::piz
+                                                       : Compression::none;
   }
 
   Document& document_;

@@ -36,13 +36,17 @@ Json schema_of(const Type& type) {
     case Kind::choice:
       return {{"enum", type.names}};
     case Kind::list:
-      return {{"type", "array"}, {"items", schema_of(type.parts[0])}, {"minItems", whole(type.low)}, {"maxItems", whole(type.high)}};
+      return {{"type", "array"},
+              {"items", schema_of(type.parts[0])},
+              {"minItems", whole(type.low)},
+              {"maxItems", whole(type.high)}};
     case Kind::object:
       return object_schema(type, true);
     case Kind::tagged:
     case Kind::either: {
       Json forms = Json::array();
-      for (const Type& part : type.parts) forms.push_back(type.kind == Kind::tagged ? object_schema(part, false) : schema_of(part));
+      for (const Type& part : type.parts)
+        forms.push_back(type.kind == Kind::tagged ? object_schema(part, false) : schema_of(part));
       return {{"oneOf", forms}};
     }
     default:

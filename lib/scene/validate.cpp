@@ -93,7 +93,8 @@ class Validator {
   void check_number(const Type& type, json& value, const Place& place) {
     const double number = value;
     if (number > type.high) return reject(type, value, place, ", which is past the limit");
-    if (number < type.low || (type.kind == Kind::integer && number != std::floor(number))) return reject(type, value, place);
+    if (number < type.low || (type.kind == Kind::integer && number != std::floor(number)))
+      return reject(type, value, place);
     if (type.kind == Kind::integer) value = static_cast<std::int64_t>(number);
   }
 
@@ -111,7 +112,8 @@ class Validator {
     if (index < type.names.size()) {
       value = name;
     } else {
-      reject(type, value, place, type.names.size() > 1 ? fmt::format("; did you mean \"{}\"?", nearest_name(name, type.names)) : "");
+      reject(type, value, place,
+             type.names.size() > 1 ? fmt::format("; did you mean \"{}\"?", nearest_name(name, type.names)) : "");
     }
     return index;
   }
@@ -129,12 +131,13 @@ class Validator {
       std::vector<std::string> names;
       names.reserve(type.keys.size());
       for (const Key& key : type.keys) names.push_back(key.name);
-      report({&place, &item.key()}, fmt::format("unknown key; did you mean \"{}\"? Expected {}", nearest_name(item.key(), names),
-                                                list_choices(names)));
+      report({&place, &item.key()}, fmt::format("unknown key; did you mean \"{}\"? Expected {}",
+                                                nearest_name(item.key(), names), list_choices(names)));
     }
     for (const Key& key : type.keys) {
       if (!value.contains(key.name)) {
-        if (key.fallback == Key::kRequired) report({&place, &key.name}, "missing; expected " + describe_required(key.type));
+        if (key.fallback == Key::kRequired)
+          report({&place, &key.name}, "missing; expected " + describe_required(key.type));
         if (!key.has_default()) continue;
         value[key.name] = json::parse(key.fallback);
       }
@@ -143,7 +146,8 @@ class Validator {
   }
 
   static std::string describe_required(const Type& type) {
-    const auto needed = std::find_if(type.keys.begin(), type.keys.end(), [](const Key& key) { return key.fallback == Key::kRequired; });
+    const auto needed =
+        std::find_if(type.keys.begin(), type.keys.end(), [](const Key& key) { return key.fallback == Key::kRequired; });
     return needed == type.keys.end() ? describe(type) : fmt::format("an object with \"{}\"", needed->name);
   }
 

@@ -27,7 +27,8 @@ class Wetness {
  public:
   Wetness(const MaskBoundary& mask, bool invert)
       : mask_(mask), image_(read_image(mask.file)), channel_(mask.channel), sign_(invert ? -1 : 1) {
-    if (channel_ == MaskChannel::automatic) channel_ = alpha_varies(image_) ? MaskChannel::alpha : MaskChannel::brightness;
+    if (channel_ == MaskChannel::automatic)
+      channel_ = alpha_varies(image_) ? MaskChannel::alpha : MaskChannel::brightness;
     if (channel_ == MaskChannel::alpha && !image_.has_alpha()) {
       throw InputError(R"({}: the image has no alpha channel; set "channel" to "brightness")", mask.file.string());
     }
@@ -43,7 +44,8 @@ class Wetness {
 
   double at(int x, int y) const {
     const double value = stored(x, y);
-    if (std::isnan(value)) throw InputError("{}: the pixel in column {}, row {} is not a number", mask_.file.string(), x, y);
+    if (std::isnan(value))
+      throw InputError("{}: the pixel in column {}, row {} is not a number", mask_.file.string(), x, y);
     return sign_ * (std::clamp(value, -1e9, 1e9) - mask_.threshold);
   }
 
@@ -52,7 +54,8 @@ class Wetness {
     if (channel_ == MaskChannel::alpha) return image_.sample(x, y, image_.colour_channels());
     if (image_.colour_channels() == 1 || channel_ == MaskChannel::red) return image_.sample(x, y, 0);
     if (channel_ != MaskChannel::brightness) return image_.sample(x, y, channel_ == MaskChannel::green ? 1 : 2);
-    return 0.2126 * image_.sample(x, y, 0) + 0.7152 * image_.sample(x, y, 1) + 0.0722 * image_.sample(x, y, 2);  // Rec. 709
+    return 0.2126 * image_.sample(x, y, 0) + 0.7152 * image_.sample(x, y, 1) +
+           0.0722 * image_.sample(x, y, 2);  // Rec. 709
   }
 
   const MaskBoundary& mask_;
@@ -87,7 +90,8 @@ double blended(const Tap& tap, const ValueAt& value_at) {
 
 // Where a pixel of land lies between the centres of two wet texels, the nearer of them becomes land.
 template <class WetnessAt>
-void block_thin_land(const Tap& from, const Tap& to, std::uint8_t& near, std::uint8_t& far, const WetnessAt& wetness_at) {
+void block_thin_land(const Tap& from, const Tap& to, std::uint8_t& near, std::uint8_t& far,
+                     const WetnessAt& wetness_at) {
   if (near == 0 || far == 0) return;
   for (int pixel = from.first + 1; pixel <= to.first; ++pixel) {
     if (wetness_at(pixel) > 0) continue;
@@ -102,27 +106,33 @@ std::string cut_out_mask(const MaskBoundary& mask, bool invert, WaterMask& wet) 
   const Wetness wetness(mask, invert);
   const std::vector<Tap> columns = taps_for(wet.width, wetness.width());
   const std::vector<Tap> rows = taps_for(wet.height, wetness.height());
-  const auto on_row = [&](int y, int pixel_x) { return blended(rows[y], [&](int pixel_y) { return wetness.at(pixel_x, pixel_y); }); };
-  const auto on_column = [&](int x, int pixel_y) { return blended(columns[x], [&](int pixel_x) { return wetness.at(pixel_x, pixel_y); }); };
+  const auto on_row = [&](int y, int pixel_x) {
+    return blended(rows[y], [&](int pixel_y) { return wetness.at(pixel_x, pixel_y); });
+  };
+  const auto on_column = [&](int x, int pixel_y) {
+    return blended(columns[x], [&](int pixel_x) { return wetness.at(pixel_x, pixel_y); });
+  };
 
   tbb::parallel_for(0, wet.height, [&](int y) {
     const auto along = [&](int pixel_x) { return on_row(y, pixel_x); };
     for (int x = 0; x < wet.width; ++x) {
       if (blended(columns[x], along) <= 0) wet.at(x, y) = 0;
-      if (x > 0 && wetness.width() != wet.width) block_thin_land(columns[x - 1], columns[x], wet.at(x - 1, y), wet.at(x, y), along);
+      if (x > 0 && wetness.width() != wet.width)
+        block_thin_land(columns[x - 1], columns[x], wet.at(x - 1, y), wet.at(x, y), along);
     }
   });
   if (wetness.height() != wet.height) {
     tbb::parallel_for(tbb::blocked_range(0, wet.width, 256), [&](const tbb::blocked_range<int>& strip) {
       for (int y = 1; y < wet.height; ++y) {
         for (int x = strip.begin(); x < strip.end(); ++x) {
-          block_thin_land(rows[y - 1], rows[y], wet.at(x, y - 1), wet.at(x, y), [&](int pixel_y) { return on_column(x, pixel_y); });
+          block_thin_land(rows[y - 1], rows[y], wet.at(x, y - 1), wet.at(x, y),
+                          [&](int pixel_y) { return on_column(x, pixel_y); });
         }
       }
     });
   }
-  return fmt::format("{} ({} by {}) was read from its {}", mask.file.filename().string(), wetness.width(), wetness.height(),
-                     wetness.channel_name());
+  return fmt::format("{} ({} by {}) was read from its {}", mask.file.filename().string(), wetness.width(),
+                     wetness.height(), wetness.channel_name());
 }
 
 }  // namespace ripplebake

@@ -39,7 +39,8 @@ struct Outliner {
       region.solids.push_back(circle(shape.points[i], half_width));
       const Vec2 run = i > 0 ? shape.points[i] - shape.points[i - 1] : Vec2{};
       if (length(run) == 0) continue;
-      region.solids.push_back(rectangle(shape.points[i] - 0.5 * run, 0.5 * run, half_width / length(run) * Vec2{-run.y, run.x}));
+      region.solids.push_back(
+          rectangle(shape.points[i] - 0.5 * run, 0.5 * run, half_width / length(run) * Vec2{-run.y, run.x}));
     }
     return region;
   }

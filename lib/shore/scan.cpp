@@ -28,7 +28,9 @@ struct Edge {
 };
 
 // The first centre at or after `position`, within 0 to `count`.
-int next_centre(double position, int count) { return static_cast<int>(std::clamp<double>(std::ceil(position - 0.5), 0, count)); }
+int next_centre(double position, int count) {
+  return static_cast<int>(std::clamp<double>(std::ceil(position - 0.5), 0, count));
+}
 
 void add_edges(const Ring& ring, bool of_hole, const Lines& lines, std::vector<Edge>& edges) {
   // Rings are all made to wind one way, so that where two overlap they add up and do not cancel.
@@ -43,7 +45,8 @@ void add_edges(const Ring& ring, bool of_hole, const Lines& lines, std::vector<E
     const Vec2 b = lines.view(ring[(i + 1) % ring.size()]);
     const int first = next_centre(std::min(a.y, b.y), lines.count());
     const int end = next_centre(std::max(a.y, b.y), lines.count());
-    if (first < end) edges.push_back({first, end, a, (b.x - a.x) / (b.y - a.y), (b.y > a.y) == (area > 0) ? 1 : -1, of_hole});
+    if (first < end)
+      edges.push_back({first, end, a, (b.x - a.x) / (b.y - a.y), (b.y > a.y) == (area > 0) ? 1 : -1, of_hole});
   }
 }
 
@@ -54,7 +57,8 @@ void mark_land(const Lines& lines, int line, double from, double to) {
   if (lines.are_rows) std::fill(lines.wet.row(line) + first, lines.wet.row(line) + end, 0);
   if (first < end && end - first <= 2) {
     for (int cell = first; cell < end; ++cell) lines.at(line, cell) = 0;  // rounding may have spared it in its row
-  } else if (first == end && first > 0 && first < length && lines.at(line, first - 1) != 0 && lines.at(line, first) != 0) {
+  } else if (first == end && first > 0 && first < length && lines.at(line, first - 1) != 0 &&
+             lines.at(line, first) != 0) {
     lines.at(line, (from + to) / 2 < first ? first - 1 : first) = 0;
   }
 }
@@ -62,7 +66,8 @@ void mark_land(const Lines& lines, int line, double from, double to) {
 void scan_line(const Lines& lines, int line, const std::vector<Edge>& active, bool invert) {
   std::vector<std::pair<double, const Edge*>> crossings;
   crossings.reserve(active.size());
-  for (const Edge& edge : active) crossings.emplace_back(edge.start.x + (line + 0.5 - edge.start.y) * edge.slope, &edge);
+  for (const Edge& edge : active)
+    crossings.emplace_back(edge.start.x + (line + 0.5 - edge.start.y) * edge.slope, &edge);
   std::sort(crossings.begin(), crossings.end());
 
   int in_solids = 0;

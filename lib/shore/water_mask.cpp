@@ -46,8 +46,10 @@ Shore find_shore(const Scene& scene) {
   if (wet_texels == 0) {
     std::string read_as;
     for (const std::string& note : shore.notes) read_as += "; " + note;
-    throw InputError("{}: the boundaries leave no water. A shape is land, white or opaque in a mask is water, and \"invert\" swaps either{}",
-                     scene.origins.place("/boundaries"), read_as);
+    throw InputError(
+        "{}: the boundaries leave no water. A shape is land, white or opaque in a mask is water, and \"invert\" swaps "
+        "either{}",
+        scene.origins.place("/boundaries"), read_as);
   }
   check_impulses(scene, shore.wet, problems);
   problems.throw_if_any();

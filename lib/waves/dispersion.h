@@ -10,7 +10,8 @@ namespace ripplebake {
 // rad/s, for a wavenumber k in rad/m.
 inline double angular_frequency(const Water& water, double k) {
   if (water.model == WaveModel::classic) return water.speed * k;
-  return std::sqrt((water.gravity * k + water.surface_tension / water.density * k * k * k) * std::tanh(k * water.depth));
+  return std::sqrt((water.gravity * k + water.surface_tension / water.density * k * k * k) *
+                   std::tanh(k * water.depth));
 }
 
 // 1/s: how fast viscosity takes a wave's amplitude (Lamb, Hydrodynamics, article 348).

@@ -8,8 +8,8 @@
 
 namespace ripplebake {
 
-DropInjector::DropInjector(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge, const WaterMask& wet,
-                           const Raster<std::uint8_t>& links)
+DropInjector::DropInjector(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge,
+                           const WaterMask& wet, const Raster<std::uint8_t>& links)
     : texels_(scene.texels),
       layout_(layout_for(cells.width, cells.height)),
       slack_(1e-6 * plan.step),
@@ -34,8 +34,10 @@ bool DropInjector::inject(Device& device, double time, Levels state) {
   const std::size_t count = tiles_.size() / kTileFloats;
   for (std::size_t first = 0; first < count; first += kTilesPerPass) {
     const std::size_t some = std::min(kTilesPerPass, count - first);
-    const Address tiles = device.lend(std::as_bytes(std::span(tiles_).subspan(first * kTileFloats, some * kTileFloats)));
-    device.run<Pass::add_tiles>({state.current, state.previous, tiles, layout_}, kTileSide, static_cast<int>(some) * kTileSide);
+    const Address tiles =
+        device.lend(std::as_bytes(std::span(tiles_).subspan(first * kTileFloats, some * kTileFloats)));
+    device.run<Pass::add_tiles>({state.current, state.previous, tiles, layout_}, kTileSide,
+                                static_cast<int>(some) * kTileSide);
   }
   for (std::size_t tile = 0; tile < count; ++tile) {
     const float* corner = &tiles_[tile * kTileFloats + 2 * kTileArea];

@@ -34,7 +34,7 @@ class DropInjector {
 
   std::vector<Drop> batch_;
   double batch_cells_ = 0;
-  std::vector<float> tiles_;        // as AddTilesParams takes them
+  std::vector<float> tiles_;         // as AddTilesParams takes them
   Raster<std::int32_t> tile_index_;  // into tiles_, or -1
 };
 

@@ -54,8 +54,10 @@ Raster<std::uint8_t> joined_to(Cell start, const Raster<std::uint8_t>& links, co
     for (const int first = x;; ++x) {
       const int own = links.at(x, y);
       is_joined(x, y) = 1;
-      if (y > window.top && (own & kLinkNorth) != 0 && (x == first || (own & kLinkNorthWest) == 0)) open.push_back({x, y - 1});
-      if (y + 1 < window.bottom && (own & kLinkSouth) != 0 && (x == first || (own & kLinkSouthWest) == 0)) open.push_back({x, y + 1});
+      if (y > window.top && (own & kLinkNorth) != 0 && (x == first || (own & kLinkNorthWest) == 0))
+        open.push_back({x, y - 1});
+      if (y + 1 < window.bottom && (own & kLinkSouth) != 0 && (x == first || (own & kLinkSouthWest) == 0))
+        open.push_back({x, y + 1});
       if (x + 1 == window.right || (own & kLinkEast) == 0) break;
     }
   }
@@ -72,8 +74,15 @@ struct PatchMaker::Seed {
   bool meets_shore;
 };
 
-PatchMaker::PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge, const Raster<std::uint8_t>& links)
-    : water_(scene.water), cells_(cells), texel_(coarser_side(scene.texels)), stencil_(cells), plan_(plan), band_edge_(band_edge), links_(links) {}
+PatchMaker::PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge,
+                       const Raster<std::uint8_t>& links)
+    : water_(scene.water),
+      cells_(cells),
+      texel_(coarser_side(scene.texels)),
+      stencil_(cells),
+      plan_(plan),
+      band_edge_(band_edge),
+      links_(links) {}
 
 double PatchMaker::patch_cells(const Drop& drop) const {
   constexpr double kUsualMargin = 64;
@@ -84,8 +93,8 @@ double PatchMaker::patch_cells(const Drop& drop) const {
 PatchMaker::Seed PatchMaker::seed_of(const Drop& drop) const {
   const double radius = std::max(drop.radius, kNarrowestSeed * coarser_side(cells_));
   const Cell centre = cells_.cell_at(drop.position);
-  const Window window = Window{centre.x, centre.x + 1, centre.y, centre.y + 1}.grown(kSeedReach * radius / cells_.dx(),
-                                                                                     kSeedReach * radius / cells_.dy(), cells_);
+  const Window window = Window{centre.x, centre.x + 1, centre.y, centre.y + 1}.grown(
+      kSeedReach * radius / cells_.dx(), kSeedReach * radius / cells_.dy(), cells_);
   return {radius, centre, window, !is_open_water(links_, window)};
 }
 
@@ -97,7 +106,9 @@ const WaveModes& PatchMaker::modes(int count) const {
 PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& seed, double age) const {
   const double gap = plan_.level_gap();
   // The older level is stored with its step's viscous decay already applied, if that has a pass of its own.
-  const double older_viscous_age = plan_.has_own_viscous_pass() ? age + gap : plan_.recurrence == Recurrence::series ? age - gap : age;
+  const double older_viscous_age = plan_.has_own_viscous_pass()             ? age + gap
+                                   : plan_.recurrence == Recurrence::series ? age - gap
+                                                                            : age;
   const double level_gain = std::pow(drop.radius / seed.radius, drop.shape == DropShape::crater ? 4 : 2);
   const double sharpening = (square(seed.radius) - square(drop.radius)) / 2;
   const double radius = std::min(seed.radius, std::max(cells_.size.x, cells_.size.y));  // as far as the weights go
@@ -113,13 +124,16 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
       const double gain = texel_filter(texel_, k) * std::exp(std::min(sharpening * k * k, 50.0));
       const double viscous = viscous_decay(water_, k);
       targets[0][i] = gain * std::exp(-viscous * age) * std::cos(waves.frequency[i] * age);
-      targets[1][i] = gain * std::exp(std::min(-viscous * older_viscous_age, 1.0)) * std::cos(waves.frequency[i] * (age - gap)) - targets[0][i];
+      targets[1][i] =
+          gain * std::exp(std::min(-viscous * older_viscous_age, 1.0)) * std::cos(waves.frequency[i] * (age - gap)) -
+          targets[0][i];
       weights[0][i] = square(drop_spectrum(drop.shape, radius, k)) * k * waves.k_step(i);
       energy += weights[0][i] * square(gain);
     }
     for (int i = 0; i < count; ++i) {
       // A shore cuts a kink into the seed, with about a thousandth of its energy, falling off as k^-4.
-      const double kink = seed.meets_shore ? 4e-4 * radius * waves.k_step(i) / square(1 + square(waves.k[i] * radius / 3)) : 0;
+      const double kink =
+          seed.meets_shore ? 4e-4 * radius * waves.k_step(i) / square(1 + square(waves.k[i] * radius / 3)) : 0;
       weights[0][i] = std::sqrt(weights[0][i] / energy + kink + 1e-7 / count);
       // An error in the difference between the levels is a velocity, which a slow wave turns into more height.
       weights[1][i] = weights[0][i] / std::min(waves.frequency[i] * gap, 0.7);
@@ -171,8 +185,9 @@ DropPatch PatchMaker::make(const Drop& drop, double age) const {
     const double s = half_square(x + 0.5 - centre.x, cells_.dx());
     across.emplace_back(s, std::exp(-s));
   }
-  const Raster<std::uint8_t> joined = seed.meets_shore ? joined_to(seed.centre, links_, seed.window)
-                                                       : Raster<std::uint8_t>(seed.window.width(), seed.window.height(), 1);
+  const Raster<std::uint8_t> joined = seed.meets_shore
+                                          ? joined_to(seed.centre, links_, seed.window)
+                                          : Raster<std::uint8_t>(seed.window.width(), seed.window.height(), 1);
   const float hollow = drop.shape == DropShape::crater ? 1 : 0;
   for (int y = seed.window.top; y < seed.window.bottom; ++y) {
     const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));
@@ -190,7 +205,8 @@ DropPatch PatchMaker::make(const Drop& drop, double age) const {
   const Basin basin{layout, host_address(links.data()), stencil_.series_weights()};
   series[1].constant = series[0].constant;
   series[1].coefficients.resize(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
-  for (std::size_t j = 0; j < series[0].coefficients.size(); ++j) series[1].coefficients[j] += series[0].coefficients[j];
+  for (std::size_t j = 0; j < series[0].coefficients.size(); ++j)
+    series[1].coefficients[j] += series[0].coefficients[j];
   for (int level = 0; level < 2; ++level) {
     const double scale = level == 0 ? 1 : older_ratio;
     const std::vector<float> coefficients = sweep_coefficients(series[level], scale);

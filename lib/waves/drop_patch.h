@@ -27,7 +27,8 @@ struct DropPatch {
 class PatchMaker {
  public:
   // `links` are the grid's, and must outlive this.
-  PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge, const Raster<std::uint8_t>& links);
+  PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge,
+             const Raster<std::uint8_t>& links);
 
   DropPatch make(const Drop& drop, double age) const;
   // Roughly how many cells its patch will have.

@@ -30,7 +30,8 @@ Shower::Shower(const Rain& rain, const Grid& domain, Random random, double from)
       from_(from),
       drops_per_second_(rain.rate.high * domain.size.x * domain.size.y),
       slab_random_(random) {
-  open_slab(static_cast<std::uint64_t>(std::max(std::min(from, rain.end) - rain.start, 0.0) * drops_per_second_ / kDropsPerSlab));
+  open_slab(static_cast<std::uint64_t>(std::max(std::min(from, rain.end) - rain.start, 0.0) * drops_per_second_ /
+                                       kDropsPerSlab));
   advance();
 }
 
@@ -43,7 +44,9 @@ void Shower::open_slab(std::uint64_t slab) {
 // Straight lines between a random rate for each whole second.
 double Shower::rate_at(double age) const {
   const auto second = static_cast<std::uint64_t>(std::min(age, 1e15));
-  const auto gust = [&](std::uint64_t at) { return random_.branch(kGustLabel).branch(at).uniform(rain_.rate.low, rain_.rate.high); };
+  const auto gust = [&](std::uint64_t at) {
+    return random_.branch(kGustLabel).branch(at).uniform(rain_.rate.low, rain_.rate.high);
+  };
   return std::lerp(gust(second), gust(second + 1), age - std::floor(age));
 }
 

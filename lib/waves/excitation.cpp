@@ -25,7 +25,8 @@ Range find_standing_waves(const Scene& scene, double age, double radius, double 
   const Grid& texels = scene.texels;
   const double slowest = kPi / std::max(texels.size.x, texels.size.y);
   constexpr double kVisibleLifetimes = 3;
-  const double periods = std::min(age, kVisibleLifetimes / scene.water.damping) * angular_frequency(scene.water, slowest) / (2 * kPi);
+  const double periods =
+      std::min(age, kVisibleLifetimes / scene.water.damping) * angular_frequency(scene.water, slowest) / (2 * kPi);
   // On a small grid every mode is cheap to get right. On a large one, a wave needs two periods to show, and a
   // crater gives a thousandth of its peak to the wavenumber 0.027 / radius.
   constexpr std::size_t kSmallGrid = std::size_t{256} * 256;
@@ -80,7 +81,8 @@ double Excitation::band_edge_of(const DropKind& kind) const {
   constexpr double kNeglectedEnergy = 5e-5;
   std::array<double, 256> energy{};
   const double step = std::min(6 / kind.radius, kPi / texel_) / energy.size();
-  for (std::size_t i = 0; i < energy.size(); ++i) energy[i] = energy_density(kind, (static_cast<double>(i) + 0.5) * step);
+  for (std::size_t i = 0; i < energy.size(); ++i)
+    energy[i] = energy_density(kind, (static_cast<double>(i) + 0.5) * step);
   std::partial_sum(energy.begin(), energy.end(), energy.begin());
   const auto edge = std::lower_bound(energy.begin(), energy.end(), (1 - kNeglectedEnergy) * energy.back());
   return static_cast<double>(edge - energy.begin() + 1) * step;
@@ -92,7 +94,8 @@ std::vector<double> Excitation::phase_weights(std::span<const double> k) const {
   std::vector<double> weights(k.size());
   std::vector<double> energy(k.size());
   for (const DropKind& kind : kinds_) {
-    for (std::size_t i = 0; i < k.size(); ++i) energy[i] = energy_density(kind, k[i]) * (i > 0 ? k[i] - k[i - 1] : 2 * k[0]);
+    for (std::size_t i = 0; i < k.size(); ++i)
+      energy[i] = energy_density(kind, k[i]) * (i > 0 ? k[i] - k[i - 1] : 2 * k[0]);
     const double total = std::accumulate(energy.begin(), energy.end(), 0.0);
     if (total == 0) continue;
     for (std::size_t i = 0; i < k.size(); ++i) {

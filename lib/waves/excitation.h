@@ -27,8 +27,8 @@ class Excitation {
  private:
   struct DropKind {
     DropShape shape;
-    double radius;   // m
-    double age;      // s, at which its waves are judged
+    double radius;     // m
+    double age;        // s, at which its waves are judged
     double lifetimes;  // and no later than this many e-foldings of their amplitude
   };
 

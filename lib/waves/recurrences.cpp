@@ -35,8 +35,9 @@ std::vector<float> sweep_coefficients(const Series& series, double scale) {
 void apply_series(Device& device, const Basin& basin, const SeriesStep& step, SeriesScratch scratch) {
   const auto combine = [&](Floats result, float decay, Floats potential, float scale) {
     const Weights weights{scale * basin.weights.x, scale * basin.weights.y, basin.weights.corner};
-    device.run<Pass::step>({result, potential, step.newer, step.older, basin.links, basin.cells, weights, decay, step.gain, step.lag},
-                           basin.cells.width, basin.cells.height);
+    device.run<Pass::step>(
+        {result, potential, step.newer, step.older, basin.links, basin.cells, weights, decay, step.gain, step.lag},
+        basin.cells.width, basin.cells.height);
   };
   const bool laplacian_first = scratch.laplacian != 0;
   if (laplacian_first) {
@@ -66,7 +67,8 @@ void apply_series(Device& device, const Basin& basin, const SeriesStep& step, Se
 
 void apply_leapfrog(Device& device, const Basin& basin, int sweeps, float decay, Levels& state, Levels& scratch) {
   while (sweeps > 0) {
-    SweepParams params = sweep_between(basin, state, scratch, next_batch(sweeps, device.most_sweeps(Recurrence::leapfrog)));
+    SweepParams params =
+        sweep_between(basin, state, scratch, next_batch(sweeps, device.most_sweeps(Recurrence::leapfrog)));
     sweeps -= params.sweeps;
     params.scale = sweeps == 0 ? decay : 1;
     device.sweep(Recurrence::leapfrog, params);

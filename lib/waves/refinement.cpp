@@ -21,12 +21,14 @@ double anisotropy_error(const Water& water, const Excitation& excitation, const 
   const std::vector<double> k = band_samples(excitation);
   const std::vector<double> weights = excitation.phase_weights(k);
   const auto frequency_of = [&](double eigenvalue) {
-    return angular_frequency(water, stencil.wavenumber(2 * std::asin(std::sqrt(eigenvalue / stencil.largest_eigenvalue()))));
+    return angular_frequency(water,
+                             stencil.wavenumber(2 * std::asin(std::sqrt(eigenvalue / stencil.largest_eigenvalue()))));
   };
   double sum = 0;
   for (std::size_t i = 0; i < k.size(); ++i) {
     for (const double direction : stencil.directions()) {
-      sum += weights[i] * square(frequency_of(stencil.eigenvalue(k[i], direction)) / angular_frequency(water, k[i]) - 1);
+      sum +=
+          weights[i] * square(frequency_of(stencil.eigenvalue(k[i], direction)) / angular_frequency(water, k[i]) - 1);
     }
   }
   return std::sqrt(sum / static_cast<double>(stencil.directions().size()));
@@ -53,7 +55,8 @@ Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
     const double coarser = std::min(std::round(finer * stretch), std::floor(affordable / cells / finer));
     const Vec2 times = aspect >= 1 ? Vec2{coarser, 1.0 * finer} : Vec2{1.0 * finer, coarser};
     if (coarser < finer || std::max(times.x * texels.width, times.y * texels.height) > limits::kTexelsPerSide) break;
-    const Refinement tried{texels.width == 1 ? 1 : static_cast<int>(times.x), texels.height == 1 ? 1 : static_cast<int>(times.y)};
+    const Refinement tried{texels.width == 1 ? 1 : static_cast<int>(times.x),
+                           texels.height == 1 ? 1 : static_cast<int>(times.y)};
     const double error = anisotropy_error(scene.water, excitation, texels.refined(tried.across, tried.down));
     if (error < 0.7 * least_error) {
       best = tried;

@@ -38,7 +38,8 @@ std::vector<double> Series::at(std::span<const double> mu) const {
   return newer;
 }
 
-SeriesFit::SeriesFit(std::span<const double> mu, std::span<const double> weights, std::span<const double> targets, double constant)
+SeriesFit::SeriesFit(std::span<const double> mu, std::span<const double> weights, std::span<const double> targets,
+                     double constant)
     : x_(mu.size()), residual_(mu.size()), newest_{x_, {1}}, older_{x_, {}}, series_{constant, {}} {
   for (std::size_t i = 0; i < mu.size(); ++i) {
     x_[i] = 1 - 2 * mu[i];
@@ -60,7 +61,8 @@ void SeriesFit::add_term() {
   error_ = std::sqrt(dot(residual_, residual_));
 
   // The next is (x - mean) newest - norm older, and x U_j = (U_j+1 + U_j-1) / 2.
-  for (std::size_t i = 0; i < x_.size(); ++i) older_.weighted[i] = x_[i] * newest_.weighted[i] - norm * older_.weighted[i];
+  for (std::size_t i = 0; i < x_.size(); ++i)
+    older_.weighted[i] = x_[i] * newest_.weighted[i] - norm * older_.weighted[i];
   older_.coefficients.resize(newest_.coefficients.size() + 1);
   for (double& value : older_.coefficients) value *= -norm;
   for (std::size_t j = 0; j < newest_.coefficients.size(); ++j) {

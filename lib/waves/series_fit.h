@@ -20,7 +20,8 @@ struct Series {
 // no matrix. It holds up to about a third as many terms as samples.
 class SeriesFit {
  public:
-  SeriesFit(std::span<const double> mu, std::span<const double> weights, std::span<const double> targets, double constant);
+  SeriesFit(std::span<const double> mu, std::span<const double> weights, std::span<const double> targets,
+            double constant);
 
   void add_term();
   // The root of the sum of the squared, weighted errors.

@@ -30,7 +30,8 @@ StencilSpectrum::StencilSpectrum(const Grid& cells)
   } else {
     directions_ = {kPi / 16, 3 * kPi / 16, 5 * kPi / 16, 7 * kPi / 16};
   }
-  for (int i = 0; i <= kTableSteps; ++i) angles_.push_back(2 * std::asin(std::sqrt(mean_eigenvalue(i * k_step_) / largest_)));
+  for (int i = 0; i <= kTableSteps; ++i)
+    angles_.push_back(2 * std::asin(std::sqrt(mean_eigenvalue(i * k_step_) / largest_)));
 }
 
 Weights StencilSpectrum::series_weights() const {

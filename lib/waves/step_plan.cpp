@@ -35,7 +35,8 @@ double safe_cosine(double turn) {
 // The roots of z^2 - a z + b lie within the unit circle if b <= 1 and |a| < 1 + b. Checked at eight points to
 // each wiggle that a polynomial of this degree can make.
 bool is_stable(const Series& advance, const Series& viscous) {
-  std::vector<double> mu = sample_angles(8 * static_cast<int>(advance.coefficients.size() + viscous.coefficients.size()) + 64);
+  std::vector<double> mu =
+      sample_angles(8 * static_cast<int>(advance.coefficients.size() + viscous.coefficients.size()) + 64);
   mu.insert(mu.begin(), mu[0] / 8);
   mu.push_back(kPi);
   std::transform(mu.begin(), mu.end(), mu.begin(), share_at_angle);
@@ -79,7 +80,8 @@ class SeriesPlanner {
       const double room = std::max(1 + kept[i] - std::abs(targets[i]), square(std::min(turn, 0.1)) / 2);
       const double stability_weight = 1 / square(0.4 * room) / static_cast<double>(modes_.size());
       error_weights[i] = phase_weights_[i] * square(sensitivity);
-      weights[i] = std::sqrt(error_weights[i] / square(kPhaseTolerance) + standing_weight * square(sensitivity) + stability_weight);
+      weights[i] = std::sqrt(error_weights[i] / square(kPhaseTolerance) + standing_weight * square(sensitivity) +
+                             stability_weight);
     }
 
     SeriesFit fit(modes_.mu, weights, targets, 2);
@@ -93,7 +95,8 @@ class SeriesPlanner {
     }
     plan.advance = fit.series();
     const std::vector<double> fitted = plan.advance.at(modes_.mu);
-    for (std::size_t i = 0; i < modes_.size(); ++i) plan.predicted_error += error_weights[i] * square(fitted[i] - targets[i]);
+    for (std::size_t i = 0; i < modes_.size(); ++i)
+      plan.predicted_error += error_weights[i] * square(fitted[i] - targets[i]);
     plan.predicted_error = std::sqrt(plan.predicted_error);
     return plan;
   }
@@ -110,7 +113,8 @@ class SeriesPlanner {
       // An error e changes the amplitude by e / 2 a step. Outside the band it is enough that it decays.
       const double steps_weight = phase_weights_[i] / square(std::min(modes_.frequency[i] * plan.step, kPi));
       const double loss = std::max(1 - targets[i], 1e-12);
-      weights[i] = std::sqrt(steps_weight / square(2 * kViscousTolerance) + 1 / square(0.6 * loss) / static_cast<double>(modes_.size()));
+      weights[i] = std::sqrt(steps_weight / square(2 * kViscousTolerance) +
+                             1 / square(0.6 * loss) / static_cast<double>(modes_.size()));
     }
     SeriesFit fit(modes_.mu, weights, targets, 1);
     const auto decays = [&] {
@@ -136,8 +140,10 @@ std::int64_t steps_per_frame(const Scene& scene, double rate, double most) {
   const double per_frame = std::max(1.0, std::ceil(rate / most / scene.time.fps));
   const double steps = per_frame * std::max(1.0, scene.time.fps * (scene.time.end() - first_drop_time(scene)));
   if (steps > limits::kSolverSteps) {
-    throw InputError("{}: this takes {:.3g} solver steps, more than the limit of 1,000,000,000; shorten the clip or lower the resolution",
-                     scene.origins.place("/time"), steps);
+    throw InputError(
+        "{}: this takes {:.3g} solver steps, more than the limit of 1,000,000,000; shorten the clip or lower the "
+        "resolution",
+        scene.origins.place("/time"), steps);
   }
   return static_cast<std::int64_t>(per_frame);
 }
@@ -160,7 +166,8 @@ StepPlan plan_series(const Scene& scene, const Excitation& excitation, const Gri
     if (best && steps == best->steps_per_frame) continue;
     std::optional<StepPlan> plan;
     for (int samples = first_samples; !plan && samples < 2 * kMostSamples; samples *= 2) {
-      plan = SeriesPlanner(scene, excitation, stencil, samples).fit(1 / scene.time.fps / static_cast<double>(steps), samples >= kMostSamples);
+      plan = SeriesPlanner(scene, excitation, stencil, samples)
+                 .fit(1 / scene.time.fps / static_cast<double>(steps), samples >= kMostSamples);
     }
     if (!plan && !best && shortening > 16) throw Failure("found no stable time step for this scene");
     if (plan) plan->steps_per_frame = steps;
@@ -174,7 +181,7 @@ StepPlan plan_series(const Scene& scene, const Excitation& excitation, const Gri
 
 // The plain five-point scheme is the cheapest for the classic model, but its waves lag unless they are long.
 StepPlan plan_leapfrog(const Scene& scene, const Excitation& excitation, const Grid& cells) {
-  constexpr double kCourant = 0.97;  // of the limit, near which rounding errors are amplified
+  constexpr double kCourant = 0.97;                // of the limit, near which rounding errors are amplified
   constexpr std::int64_t kMostSweepsPerStep = 32;  // a drop's patch grows with the step
   const Water& water = scene.water;
   const StencilSpectrum stencil(cells);
@@ -183,12 +190,14 @@ StepPlan plan_leapfrog(const Scene& scene, const Excitation& excitation, const G
 
   StepPlan plan;
   plan.recurrence = Recurrence::leapfrog;
-  plan.steps_per_frame = std::max((sweeps + kMostSweepsPerStep - 1) / kMostSweepsPerStep, steps_per_frame(scene, water.damping, 4));
+  plan.steps_per_frame =
+      std::max((sweeps + kMostSweepsPerStep - 1) / kMostSweepsPerStep, steps_per_frame(scene, water.damping, 4));
   plan.leapfrog_sweeps = static_cast<int>((sweeps + plan.steps_per_frame - 1) / plan.steps_per_frame);
   plan.step = 1 / scene.time.fps / static_cast<double>(plan.steps_per_frame);
   // Multiples of 2^-23, so that the centre's weight is exact and level water stays level.
   const auto weight = [&](double cell) {
-    return static_cast<float>(std::max(1.0, std::round(square(water.speed * plan.level_gap() / cell) * 0x1p23)) * 0x1p-23);
+    return static_cast<float>(std::max(1.0, std::round(square(water.speed * plan.level_gap() / cell) * 0x1p23)) *
+                              0x1p-23);
   };
   plan.weights = {weight(stencil.dx()), weight(stencil.dy()), 0};
 
@@ -197,12 +206,14 @@ StepPlan plan_leapfrog(const Scene& scene, const Excitation& excitation, const G
   for (std::size_t i = 0; i < k.size(); ++i) {
     const double frequency = angular_frequency(water, k[i]);
     for (const double direction : stencil.directions()) {
-      const double half_turn = std::asin(std::sqrt(plan.weights.x * square(std::sin(k[i] * stencil.dx() * std::cos(direction) / 2)) +
-                                                   plan.weights.y * square(std::sin(k[i] * stencil.dy() * std::sin(direction) / 2))));
+      const double half_turn =
+          std::asin(std::sqrt(plan.weights.x * square(std::sin(k[i] * stencil.dx() * std::cos(direction) / 2)) +
+                              plan.weights.y * square(std::sin(k[i] * stencil.dy() * std::sin(direction) / 2))));
       const double lag = 2 * half_turn / plan.level_gap() / frequency - 1;
       const double missed_decay = viscous_decay(water, k[i]) / frequency;
       plan.predicted_error += weights[i] * (square(lag) + square(4 * missed_decay));
-      if (k[i] < excitation.standing_waves().high && std::abs(lag) > 5 * kStandingWaveTolerance) plan.predicted_error += 1;
+      if (k[i] < excitation.standing_waves().high && std::abs(lag) > 5 * kStandingWaveTolerance)
+        plan.predicted_error += 1;
     }
   }
   plan.predicted_error = std::sqrt(plan.predicted_error / static_cast<double>(stencil.directions().size()));

@@ -14,9 +14,11 @@ inline std::vector<Plane> read_with_oiio(const std::string& path) {
   const auto input = OIIO::ImageInput::open(path);
   REQUIRE_MESSAGE(input, OIIO::geterror());
   const OIIO::ImageSpec spec = input->spec();
-  REQUIRE((spec.channelnames == (spec.nchannels == 1 ? std::vector<std::string>{"Y"} : std::vector<std::string>{"R", "G", "B"})));
+  REQUIRE((spec.channelnames ==
+           (spec.nchannels == 1 ? std::vector<std::string>{"Y"} : std::vector<std::string>{"R", "G", "B"})));
   std::vector<Plane> planes(spec.nchannels, Plane(spec.width, spec.height));
-  for (int c = 0; c < spec.nchannels; ++c) REQUIRE(input->read_image(0, 0, c, c + 1, OIIO::TypeDesc::FLOAT, planes[c].values.data()));
+  for (int c = 0; c < spec.nchannels; ++c)
+    REQUIRE(input->read_image(0, 0, c, c + 1, OIIO::TypeDesc::FLOAT, planes[c].values.data()));
   return planes;
 }
 

@@ -33,8 +33,9 @@ inline Plane hankel_drop(const Scene& scene, const Drop& drop, double time) {
   for (int n = 0; n * dk < 6.5 / drop.radius; ++n) {
     const double k = (n + 0.5) * dk;
     const double s = square(k * drop.radius) / 2;
-    const double weight = drop.amplitude * square(drop.radius) * std::exp(-s) * (drop.shape == DropShape::crater ? s : 1) *
-                          true_response(scene.water, k, time - drop.time) * k * dk;
+    const double weight = drop.amplitude * square(drop.radius) * std::exp(-s) *
+                          (drop.shape == DropShape::crater ? s : 1) * true_response(scene.water, k, time - drop.time) *
+                          k * dk;
     for (std::size_t i = 0; i < profile.size(); ++i) profile[i] += weight * j0(k * dr * static_cast<double>(i));
   }
   const Vec2 low = grid.origin;
@@ -56,12 +57,14 @@ inline Plane hankel_drop(const Scene& scene, const Drop& drop, double time) {
 struct BoxMode {
   BoxMode(const Grid& grid, int m, int n)
       : k(kPi * std::hypot(m / grid.size.x, n / grid.size.y)), shape(sampled(grid, [&](Vec2 at) {
-          return std::cos(m * kPi * (at.x - grid.origin.x) / grid.size.x) * std::cos(n * kPi * (at.y - grid.origin.y) / grid.size.y);
+          return std::cos(m * kPi * (at.x - grid.origin.x) / grid.size.x) *
+                 std::cos(n * kPi * (at.y - grid.origin.y) / grid.size.y);
         })) {}
 
   double amplitude_in(const Plane& heights) const {
     double overlap = 0;
-    for (std::size_t i = 0; i < heights.values.size(); ++i) overlap += static_cast<double>(heights.values[i]) * shape.values[i];
+    for (std::size_t i = 0; i < heights.values.size(); ++i)
+      overlap += static_cast<double>(heights.values[i]) * shape.values[i];
     return overlap / square(rms(shape)) / static_cast<double>(heights.values.size());
   }
 

@@ -6,7 +6,9 @@
 namespace ripplebake::test {
 
 Simulation::Simulation(const json& scene, std::unique_ptr<Device> device)
-    : device_(std::move(device)), job_(prepare_job(scene_of(scene))), solver_(*device_, job_.scene, job_.waves, job_.shore.wet) {}
+    : device_(std::move(device)),
+      job_(prepare_job(scene_of(scene))),
+      solver_(*device_, job_.scene, job_.waves, job_.shore.wet) {}
 
 std::vector<Plane> Simulation::map(const std::string& name, int frame) {
   const MapKind& kind = map_kind(name);
@@ -21,7 +23,8 @@ std::vector<Plane> Simulation::map(const std::string& name, int frame) {
   std::vector<Plane> planes(channels, Plane(grid().width, grid().height));
   for (int y = 0; y < grid().height; ++y) {
     for (int c = 0; c < channels; ++c) {
-      std::memcpy(planes[channels - 1 - c].row(y), samples.host + sizeof(float) * (y * channels + c) * pitch, sizeof(float) * grid().width);
+      std::memcpy(planes[channels - 1 - c].row(y), samples.host + sizeof(float) * (y * channels + c) * pitch,
+                  sizeof(float) * grid().width);
     }
   }
   return planes;
@@ -48,7 +51,8 @@ double rms(const Plane& plane) {
 
 double largest_magnitude(const Plane& plane) {
   double largest = 0;
-  for (const float value : plane.values) largest = std::isfinite(value) ? std::max<double>(largest, std::abs(value)) : INFINITY;
+  for (const float value : plane.values)
+    largest = std::isfinite(value) ? std::max<double>(largest, std::abs(value)) : INFINITY;
   return largest;
 }
 
@@ -59,8 +63,9 @@ double relative_error(const Plane& actual, const Plane& expected) {
 }
 
 json impulse(Vec2 position, double radius, double amplitude, const std::string& shape, double time) {
-  return {{"type", "impulse"}, {"position", {position.x, position.y}}, {"radius", radius},
-          {"amplitude", amplitude}, {"shape", shape}, {"time", time}};
+  return {{"type", "impulse"}, {"position", {position.x, position.y}},
+          {"radius", radius},  {"amplitude", amplitude},
+          {"shape", shape},    {"time", time}};
 }
 
 }  // namespace ripplebake::test

@@ -38,6 +38,7 @@ double largest_magnitude(const Plane& plane);
 double relative_error(const Plane& actual, const Plane& expected);
 
 // An impulse's JSON.
-json impulse(Vec2 position, double radius, double amplitude = 0.01, const std::string& shape = "crater", double time = 0);
+json impulse(Vec2 position, double radius, double amplitude = 0.01, const std::string& shape = "crater",
+             double time = 0);
 
 }  // namespace ripplebake::test

@@ -128,7 +128,8 @@ KERNEL void tally_square(Floats tally, Int index, int pitch, Real west, Real mid
     for (int row = 0; row < 3; ++row) {
       std::int32_t* sums = pointer<std::int32_t>(tally) + places[lane] + (row - 1) * pitch - 1;
       for (std::size_t i = 0; i < 4; i += hn::MaxLanes(kFourFloats)) {
-        const auto shares = hn::Mul(hn::LoadU(kFourFloats, &columns[4 * lane + i]), hn::Set(kFourFloats, rows[row * kLanes + lane]));
+        const auto shares =
+            hn::Mul(hn::LoadU(kFourFloats, &columns[4 * lane + i]), hn::Set(kFourFloats, rows[row * kLanes + lane]));
         hn::StoreU(hn::Add(hn::LoadU(kFourInts, sums + i), hn::NearestInt(shares)), kFourInts, sums + i);
       }
     }
@@ -162,7 +163,8 @@ KERNEL Real join(Real low, Real high, std::integer_sequence<int, Lane...> /*lane
   return load(both.data() + Offset);
 #elif HWY_TARGET == HWY_AVX3
   // GCC would choose a permutation that overwrites an operand.
-  return from_bits(hn::Vec<decltype(kInts)>{_mm512_alignr_epi32(to_bits(high).lanes.raw, to_bits(low).lanes.raw, Offset)});
+  return from_bits(
+      hn::Vec<decltype(kInts)>{_mm512_alignr_epi32(to_bits(high).lanes.raw, to_bits(low).lanes.raw, Offset)});
 #else
   return decltype(low.lanes){__builtin_shufflevector(low.lanes.raw, high.lanes.raw, (Offset + Lane)...)};
 #endif

@@ -12,12 +12,12 @@ HWY_BEFORE_NAMESPACE();
 namespace ripplebake::HWY_NAMESPACE {
 
 // The parameters are copied so that the compiler knows no store changes them.
-#define RIPPLEBAKE_ROW_LOOP(name, Params)                                                   \
+#define RIPPLEBAKE_ROW_LOOP(name, Params)                                                    \
   HWY_NOINLINE void name##_rows(const void* params, int width, int first_row, int end_row) { \
-    const Params own = *static_cast<const Params*>(params);                                 \
-    for (int y = first_row; y < end_row; ++y) {                                             \
-      for (int x = 0; x < width; x += kLanes) name##_pass(own, x, y);                       \
-    }                                                                                       \
+    const Params own = *static_cast<const Params*>(params);                                  \
+    for (int y = first_row; y < end_row; ++y) {                                              \
+      for (int x = 0; x < width; x += kLanes) name##_pass(own, x, y);                        \
+    }                                                                                        \
   }
 RIPPLEBAKE_PASSES(RIPPLEBAKE_ROW_LOOP)
 #undef RIPPLEBAKE_ROW_LOOP
@@ -29,9 +29,7 @@ void run_rows(Pass pass, const void* params, int width, int first_row, int end_r
   kLoops[static_cast<int>(pass)](params, width, first_row, end_row);
 }
 
-const char* instruction_set() {
-  return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
-}
+const char* instruction_set() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET); }
 
 }  // namespace ripplebake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

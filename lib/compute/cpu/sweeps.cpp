@@ -58,9 +58,9 @@ struct Leapfrog {
     Real here = load(rows.centre + first);
     for_each_vector(first, end, [&](std::ptrdiff_t x) HWY_ATTR {
       const Real after = load(rows.centre + x + kLanes);
-      store(rows.older + x, leapfrog_wet(here, west_of(before, here) + east_of(here, after),
-                                         load(rows.north + x) + load(rows.south + x), load(rows.older + x),
-                                         centre_weight, weights));
+      store(rows.older + x,
+            leapfrog_wet(here, west_of(before, here) + east_of(here, after),
+                         load(rows.north + x) + load(rows.south + x), load(rows.older + x), centre_weight, weights));
       before = here;
       here = after;
     });
@@ -190,7 +190,8 @@ class Wavefront {
       return pointer<float>(field) + index_of(p_.cells, tile_.first_column - kBlock, std::clamp(y, 0, p_.cells.height));
     };
     Prefetcher prefetcher{{at(p_.next_current, row_out), at(p_.ends != 0 ? p_.addend : p_.next_previous, row_out),
-                           at(p_.starts != 0 ? p_.source : p_.current, row_in), at(p_.starts != 0 ? p_.source : p_.previous, row_in)}};
+                           at(p_.starts != 0 ? p_.source : p_.current, row_in),
+                           at(p_.starts != 0 ? p_.source : p_.previous, row_in)}};
     if constexpr (kIsSeries) prefetcher.rows[4] = at(p_.source, row_in);
     return prefetcher;
   }

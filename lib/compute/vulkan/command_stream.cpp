@@ -66,12 +66,15 @@ VkCommandBuffer CommandStream::next_command() {
   VkCommandBuffer commands = open_batch().commands;
   ++commands_;
   barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-          VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT);
+          VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT |
+              VK_ACCESS_TRANSFER_WRITE_BIT);
   return commands;
 }
 
 CommandStream::Staged CommandStream::stage(std::span<const std::byte> bytes) {
-  const auto fits = [&](const Batch& batch) { return batch.staging && staged_bytes_ + bytes.size() <= batch.staging->size(); };
+  const auto fits = [&](const Batch& batch) {
+    return batch.staging && staged_bytes_ + bytes.size() <= batch.staging->size();
+  };
   if (!fits(open_batch()) && staged_bytes_ > 0) submit();
   Batch& batch = open_batch();
   if (!fits(batch)) {

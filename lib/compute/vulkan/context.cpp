@@ -50,7 +50,8 @@ struct Features {
       tagged<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
   VkPhysicalDeviceVulkan11Features v1_1 =
       tagged<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v1_2);
-  VkPhysicalDeviceFeatures2 all = tagged<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v1_1);
+  VkPhysicalDeviceFeatures2 all =
+      tagged<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v1_1);
 };
 
 void find_shuffle_lanes(Capabilities& found) {
@@ -59,7 +60,8 @@ void find_shuffle_lanes(Capabilities& found) {
       tagged<VkPhysicalDeviceVulkan11Properties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &sizes);
   auto properties = tagged<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups);
   vkGetPhysicalDeviceProperties2(found.handle, &properties);
-  const std::uint32_t lanes = std::clamp(32U, sizes.minSubgroupSize, std::max(sizes.minSubgroupSize, sizes.maxSubgroupSize));
+  const std::uint32_t lanes =
+      std::clamp(32U, sizes.minSubgroupSize, std::max(sizes.minSubgroupSize, sizes.maxSubgroupSize));
   if ((subgroups.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT) != 0 &&
       (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 && lanes >= 8) {
     found.shuffle_lanes = lanes;
@@ -72,7 +74,8 @@ bool find_compute_queue(Capabilities& found) {
   vkGetPhysicalDeviceQueueFamilyProperties(found.handle, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   vkGetPhysicalDeviceQueueFamilyProperties(found.handle, &count, families.data());
-  const auto family = std::find_if(families.begin(), families.end(), [](const auto& f) { return f.queueFlags & VK_QUEUE_COMPUTE_BIT; });
+  const auto family =
+      std::find_if(families.begin(), families.end(), [](const auto& f) { return f.queueFlags & VK_QUEUE_COMPUTE_BIT; });
   found.queue_family = family - families.begin();
   return family != families.end();
 }
@@ -87,7 +90,8 @@ Capabilities inspect(VkPhysicalDevice handle) {
   found.adapter.kind = kind_of(properties.deviceType);
   vkGetPhysicalDeviceMemoryProperties(handle, &found.memory);
   for (const VkMemoryHeap& heap : std::span(found.memory.memoryHeaps, found.memory.memoryHeapCount)) {
-    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) found.adapter.memory = std::max(found.adapter.memory, heap.size);
+    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0)
+      found.adapter.memory = std::max(found.adapter.memory, heap.size);
   }
   if (properties.apiVersion < VK_API_VERSION_1_2) {
     found.adapter.lacks = "Vulkan 1.2";
@@ -99,7 +103,8 @@ Capabilities inspect(VkPhysicalDevice handle) {
   if (features.v1_2.bufferDeviceAddress == VK_FALSE) found.adapter.lacks = "buffer device addresses";
   if (features.v1_1.storageBuffer16BitAccess == VK_FALSE) found.adapter.lacks = "16-bit storage";
   if (!find_compute_queue(found)) found.adapter.lacks = "a compute queue";
-  if (features.v1_3.subgroupSizeControl == VK_TRUE && features.v1_3.computeFullSubgroups == VK_TRUE) find_shuffle_lanes(found);
+  if (features.v1_3.subgroupSizeControl == VK_TRUE && features.v1_3.computeFullSubgroups == VK_TRUE)
+    find_shuffle_lanes(found);
   return found;
 }
 

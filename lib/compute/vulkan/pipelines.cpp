@@ -19,7 +19,8 @@ Pipelines::Pipelines(const VulkanContext& context, VulkanOptions options)
   check(vkCreatePipelineLayout(context.device, &info, nullptr, &layout_), "create a pipeline layout");
 
   const auto start = [&](const std::string& shader, std::optional<SweepShape> shape) {
-    compiled_.push_back(std::async(std::launch::async, [=, this] { return compile(shader, shape ? &*shape : nullptr); }));
+    compiled_.push_back(
+        std::async(std::launch::async, [=, this] { return compile(shader, shape ? &*shape : nullptr); }));
   };
   const std::string form = shuffles_ ? "_shuffle" : "_shared";
   start("leapfrog" + form, sweep_shape(Recurrence::leapfrog));
@@ -39,7 +40,9 @@ VkPipeline Pipelines::finished(int index) const {
   return compiled_[index].get().pipeline;
 }
 
-VkPipeline Pipelines::for_sweep(Recurrence recurrence) const { return finished(recurrence == Recurrence::series ? 1 : 0); }
+VkPipeline Pipelines::for_sweep(Recurrence recurrence) const {
+  return finished(recurrence == Recurrence::series ? 1 : 0);
+}
 VkPipeline Pipelines::for_pass(Pass pass) const { return finished(2 + static_cast<int>(pass)); }
 
 SweepShape Pipelines::sweep_shape(Recurrence recurrence) const {
@@ -60,8 +63,9 @@ SweepShape Pipelines::sweep_shape(Recurrence recurrence) const {
 
 Pipelines::Compiled Pipelines::compile(const std::string& shader, const SweepShape* shape) const {
   const EmbeddedFiles shaders = embedded_shaders();
-  const std::string_view code =
-      std::find_if(shaders.begin(), shaders.end(), [&](const EmbeddedFile& file) { return file.stem == shader; })->bytes;
+  const std::string_view code = std::find_if(shaders.begin(), shaders.end(), [&](const EmbeddedFile& file) {
+                                  return file.stem == shader;
+                                })->bytes;
   auto module_info = tagged<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
   module_info.codeSize = code.size();
   module_info.pCode = reinterpret_cast<const std::uint32_t*>(code.data());
@@ -73,7 +77,8 @@ Pipelines::Compiled Pipelines::compile(const std::string& shader, const SweepSha
   info.stage.pName = "main";
 
   std::array<VkSpecializationMapEntry, sizeof(SweepShape) / sizeof(int)> entries{};
-  for (std::uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, id * std::uint32_t{sizeof(int)}, sizeof(int)};
+  for (std::uint32_t id = 0; id < entries.size(); ++id)
+    entries[id] = {id, id * std::uint32_t{sizeof(int)}, sizeof(int)};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(SweepShape), shape};
   auto subgroup = tagged<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);

@@ -72,7 +72,8 @@ class VulkanDevice final : public Device {
   void sweep(Recurrence recurrence, const SweepParams& params) override {
     const SweepShape shape = pipelines_.sweep_shape(recurrence);
     dispatch(pipelines_.for_sweep(recurrence), std::as_bytes(std::span(&params, 1)),
-             divide_up(params.cells.width, shape.stored_columns()), divide_up(params.cells.height, shape.stored_rows()));
+             divide_up(params.cells.width, shape.stored_columns()),
+             divide_up(params.cells.height, shape.stored_rows()));
   }
 
  private:
@@ -88,7 +89,8 @@ class VulkanDevice final : public Device {
   void dispatch(VkPipeline pipeline, std::span<const std::byte> constants, int groups_x, int groups_y) {
     VkCommandBuffer commands = stream_.next_command();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdPushConstants(commands, pipelines_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size(), constants.data());
+    vkCmdPushConstants(commands, pipelines_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size(),
+                       constants.data());
     vkCmdDispatch(commands, groups_x, groups_y, 1);
   }
 
