@@ -1,8 +1,9 @@
 add_executable(ripplebake
   ripplebake/backend.cpp ripplebake/bake_command.cpp ripplebake/check_command.cpp ripplebake/console.cpp
-  ripplebake/devices_command.cpp ripplebake/main.cpp ripplebake/preset_commands.cpp ripplebake/progress_meter.cpp)
+  ripplebake/devices_command.cpp ripplebake/main.cpp ripplebake/preset_commands.cpp ripplebake/progress_meter.cpp
+  ripplebake/sdf_command.cpp)
 target_link_libraries(ripplebake PRIVATE ripplebake_bake CLI11::CLI11)
-add_dependencies(ripplebake ripplebake_oiio)
+add_dependencies(ripplebake ripplebake_assimp ripplebake_oiio)
 
 if(RIPPLEBAKE_BENCH)
   # The baselines get every advantage that this machine's compiler can give them.
@@ -16,6 +17,9 @@ if(RIPPLEBAKE_BENCH)
   add_executable(bench-plain-pipeline bench/plain_pipeline.cpp)
   target_compile_options(bench-plain-pipeline PRIVATE -O3 -march=native -ffp-contract=fast)
   target_link_libraries(bench-plain-pipeline PRIVATE bench_plain_loop ripplebake_waves PkgConfig::OIIO)
+
+  add_executable(bench-distance bench/distance.cpp)
+  target_link_libraries(bench-distance PRIVATE ripplebake_shore)
 
   add_executable(bench-openexr-size bench/openexr_size.cpp)
   target_link_libraries(bench-openexr-size PRIVATE OpenEXR::OpenEXR TBB::tbb)

@@ -84,13 +84,12 @@ KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y,
 }
 
 KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
-  // The window's outer two cells are there only to give the others their corners.
-  int index = index_of(p.window, x + 2, y + 2);
-  Mask inside = lane_columns(x) < p.window.width - 4;
+  int index = index_of(p.window, x + kWindowApron, y + kWindowApron);
+  Mask inside = lane_columns(x) < p.window.width - 2 * kWindowApron;
   Bilinear run_x = load_bilinear(p.offset_x, index, p.window.pitch);
   Bilinear run_y = load_bilinear(p.offset_y, index, p.window.pitch);
-  Real entry_x = fma(to_real(lane_columns(x)) + 2.5f, Real(p.cell_x), Real(p.first_x));
-  Real entry_y = Real((float(y) + 2.5f) * p.cell_y + p.first_y);
+  Real entry_x = fma(to_real(lane_columns(x + kWindowApron)) + 0.5f, Real(p.cell_x), Real(p.first_x));
+  Real entry_y = Real((float(y + kWindowApron) + 0.5f) * p.cell_y + p.first_y);
 
   Real pieces_u = pick(inside, pieces_for(p.cell_x + run_x.across, run_y.across), Real(1.0f));
   Real pieces_v = pick(inside, pieces_for(p.cell_y + run_y.down, run_x.down), Real(1.0f));
@@ -124,9 +123,11 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
   }
 }
 
-// Only the picture's own texels are read or cleared: what falls on the border wraps round harmlessly.
+// What falls on the border is never used.
 KERNEL void collect_pass(IN(CollectParams) p, int x, int y) {
   int index = index_of(p.texels, x, y);
-  Real light = to_real(take_tally(p.tally, index)) * (1.0f / kFullLight);
+  const int infinity_bits = 0x7f800000;
+  Int sum = take_tally(p.tally, index);
+  Real light = pick(sum >= kTallyCeiling, from_bits(Int(infinity_bits)), to_real(sum) * (1.0f / kFullLight));
   store(p.light, index, pick(load(p.clearance, index) > 0.0f, light, Real(0.0f)));
 }

@@ -153,6 +153,10 @@ struct RefractParams {
 
 // Light is summed as integers, so that the order of the additions does not matter. This is still water's.
 const float kFullLight = 65536.0f;
+// A sum stops here, at 16,384 times that, and then reads as infinite.
+const int kTallyCeiling = 0x40000000;
+// The window's outer cells are there only to give the others their corners.
+const int kWindowApron = 2;
 
 struct DepositParams {
   Floats tally;  // integers, laid out as `texels`; first, because the CPU gives each thread its own

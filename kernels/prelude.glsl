@@ -15,6 +15,8 @@ layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Byt
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Ints { int at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 2) writeonly buffer Halves { uint16_t at[]; };
 
+#include "kernels/params.h"
+
 float load(Floats field, int index) { return field.at[index]; }
 float load_one(Floats field, int index) { return field.at[index]; }
 float gather(Floats field, int index) { return field.at[index]; }
@@ -28,7 +30,10 @@ void tally_square(Floats tally, int index, int pitch, float west, float middle, 
   [[unroll]] for (int row = 0; row < 3; ++row) {
     ivec3 shares = ivec3(roundEven(vec3(west, middle, east) * vec3(north, centre, south)[row]));
     [[unroll]] for (int column = 0; column < 3; ++column) {
-      if (shares[column] != 0) atomicAdd(Ints(tally).at[index + (row - 1) * pitch + column - 1], shares[column]);
+      int place = index + (row - 1) * pitch + column - 1;
+      if (shares[column] != 0 && uint(atomicAdd(Ints(tally).at[place], shares[column])) >= kTallyCeiling) {
+        atomicExchange(Ints(tally).at[place], kTallyCeiling);
+      }
     }
   }
 }
@@ -49,5 +54,4 @@ int to_int(float value) { return int(value); }
 int to_bits(float value) { return floatBitsToInt(value); }
 float from_bits(int bits) { return intBitsToFloat(bits); }
 
-#include "kernels/params.h"
 #include "kernels/formulas.inl"

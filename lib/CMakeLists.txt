@@ -7,7 +7,7 @@ target_link_libraries(ripplebake_core PUBLIC fmt::fmt TBB::tbb ${CMAKE_DL_LIBS})
 
 # Vulkan's loader is not linked: volk opens it at run time.
 add_library(ripplebake_compute STATIC
-  compute/cpu/cpu_device.cpp compute/cpu/passes.cpp compute/cpu/sweeps.cpp
+  compute/cpu/cpu_device.cpp compute/cpu/nearest_segment.cpp compute/cpu/passes.cpp compute/cpu/sweeps.cpp
   compute/vulkan/command_stream.cpp compute/vulkan/context.cpp compute/vulkan/loader.cpp
   compute/vulkan/memory.cpp compute/vulkan/pipelines.cpp compute/vulkan/vulkan_device.cpp)
 target_include_directories(ripplebake_compute SYSTEM PRIVATE "${VOLK_INCLUDE_DIR}")
@@ -20,35 +20,48 @@ target_compile_definitions(ripplebake_compute PRIVATE
 
 add_library(ripplebake_scene STATIC
   scene/document.cpp scene/json_text.cpp scene/keys.cpp scene/origins.cpp scene/presets.cpp scene/scene.cpp
-  scene/schema.cpp scene/validate.cpp)
+  scene/schema.cpp scene/terrain_keys.cpp scene/validate.cpp)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/presets/*.json")
 ripplebake_embed(ripplebake_scene embedded_presets ${presets})
 target_link_libraries(ripplebake_scene PUBLIC ripplebake_core nlohmann_json::nlohmann_json)
 
 add_library(ripplebake_image STATIC
-  image/exr_encoder.cpp image/frame.cpp image/image.cpp image/read_image.cpp image/zip_block.cpp)
+  image/exr_encoder.cpp image/frame.cpp image/image.cpp image/png_encoder.cpp image/read_image.cpp
+  image/read_raw.cpp image/zip_block.cpp)
 target_link_libraries(ripplebake_image
   PUBLIC ripplebake_core
   PRIVATE OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::ISAL PkgConfig::SPNG)
 
-add_library(ripplebake_oiio MODULE image/oiio_module.cpp)
-target_link_libraries(ripplebake_oiio PRIVATE ripplebake_image PkgConfig::OIIO)
-set_target_properties(ripplebake_oiio PROPERTIES
-  PREFIX "" OUTPUT_NAME oiio LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/ripplebake")
+add_library(ripplebake_mesh STATIC mesh/mesh.cpp)
+target_link_libraries(ripplebake_mesh PUBLIC ripplebake_scene)
+
+# Modules that the program loads on first need, since their libraries take longer to load than a small bake.
+function(add_module name source)
+  add_library(ripplebake_${name} MODULE ${source})
+  target_link_libraries(ripplebake_${name} PRIVATE ${ARGN})
+  set_target_properties(ripplebake_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/ripplebake")
+endfunction()
+add_module(oiio image/oiio_module.cpp ripplebake_image PkgConfig::OIIO PkgConfig::TIFF)
+add_module(assimp mesh/assimp_module.cpp ripplebake_mesh PkgConfig::ASSIMP)
 
 add_library(ripplebake_shore STATIC
-  shore/image_mask.cpp shore/neighbours.cpp shore/outline.cpp shore/scan.cpp shore/water_mask.cpp)
-target_link_libraries(ripplebake_shore PUBLIC ripplebake_scene PRIVATE ripplebake_image ripplebake_compute)
+  shore/channels.cpp shore/contour.cpp shore/distance.cpp shore/image_mask.cpp shore/merge.cpp shore/mesh_bed.cpp
+  shore/mesh_section.cpp shore/neighbours.cpp shore/outline.cpp shore/scan.cpp shore/shore.cpp shore/terrain.cpp)
+target_link_libraries(ripplebake_shore
+  PUBLIC ripplebake_scene ripplebake_image
+  PRIVATE ripplebake_compute ripplebake_mesh ${CLIPPER_LIBRARY})
 
 add_library(ripplebake_waves STATIC
   waves/drop_injector.cpp waves/drop_patch.cpp waves/drop_schedule.cpp waves/excitation.cpp
   waves/recurrences.cpp waves/refinement.cpp waves/series_fit.cpp waves/stencil_spectrum.cpp
-  waves/step_plan.cpp waves/wave_modes.cpp waves/wave_solver.cpp)
+  waves/step_fit.cpp waves/step_plan.cpp waves/wave_modes.cpp waves/wave_solver.cpp)
 target_link_libraries(ripplebake_waves PUBLIC ripplebake_compute ripplebake_shore)
 
-add_library(ripplebake_maps STATIC maps/caustics.cpp maps/map.cpp maps/sunlight.cpp maps/surface_maps.cpp)
+add_library(ripplebake_maps STATIC maps/caustics.cpp maps/map.cpp maps/shore_maps.cpp maps/sunlight.cpp maps/surface_maps.cpp)
 target_link_libraries(ripplebake_maps PUBLIC ripplebake_waves)
 
 add_library(ripplebake_bake STATIC
-  bake/bake.cpp bake/estimate.cpp bake/job.cpp bake/manifest.cpp bake/output_folder.cpp)
-target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_image)
+  bake/bake.cpp bake/estimate.cpp bake/job.cpp bake/journal.cpp bake/manifest.cpp bake/output_folder.cpp bake/shore_image.cpp
+  bake/whole_file.cpp)
+target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_image PRIVATE Imath::Imath PkgConfig::ISAL)

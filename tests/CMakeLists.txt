@@ -11,9 +11,11 @@ target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
 add_executable(test-physics backends_test.cpp basins_test.cpp drops_test.cpp maps_test.cpp)
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
 
-add_executable(test-files exr_test.cpp program_test.cpp scene_test.cpp shore_test.cpp)
+add_executable(test-files
+  distance_test.cpp exr_test.cpp program_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp terrain_test.cpp)
 target_compile_definitions(test-files PRIVATE RIPPLEBAKE_TEST_DATA="${RIPPLEBAKE_TEST_DATA}")
-target_link_libraries(test-files PRIVATE test_support PkgConfig::OIIO Imath::Imath ${TINYEXR_LIBRARY})
+target_link_libraries(test-files PRIVATE test_support PkgConfig::ASSIMP PkgConfig::HWY PkgConfig::OIIO PkgConfig::TIFF
+  Imath::Imath ${TINYEXR_LIBRARY})
 add_dependencies(test-files ripplebake)
 
 function(add_suites program)
@@ -27,7 +29,7 @@ function(add_suites program)
 endfunction()
 
 add_suites(test-physics basins cpu drops maps vulkan)
-add_suites(test-files exr program scene shore)
+add_suites(test-files distance exr program scene sdf-command shore terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
   add_suites(test-files public-images)
 else()

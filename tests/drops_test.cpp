@@ -26,7 +26,7 @@ TEST_CASE("a crater matches the Hankel integral after two seconds at any frame r
   json scene = pond();
   const Scene loaded = scene_of(scene);
   const Plane expected = hankel_drop(loaded, std::get<Drop>(loaded.sources[0]), 2);
-  for (const double fps : {0.5, 2.0, 12.0, 24.0, 30.0, 60.0, 500.0}) {
+  for (const double fps : {0.5, 2.0, 12.0, 24.0, 30.0, 60.0, 500.0, 40'000.0}) {
     CAPTURE(fps);
     const int last = static_cast<int>(2 * fps);
     scene["time"] = {{"fps", fps}, {"frames", last + 1}};
@@ -41,6 +41,24 @@ TEST_CASE("a drop between frames falls at its own time") {
     scene["sources"][0]["time"] = time;
     scene["time"] = {{"fps", 10}, {"frames", 6}};
     CHECK(error_of_last_frame(scene) < 0.02);
+  }
+}
+
+TEST_CASE("frames far closer together than the waves need are each right") {
+  // A tsunami at 60 frames a second, and a second drop between two of the solver's steps.
+  json scene = {{"domain", {{"size", {10'000, 10'000}}, {"resolution", 128}}},
+                {"water", {{"depth", 2}, {"damping", 0.002}}},
+                {"sources", {impulse({5000, 4000}, 300, 0.1), impulse({3000, 7000}, 300, 0.01, "crater", 600.51)}},
+                {"time", {{"start", 600}, {"fps", 60}, {"frames", 40}}}};
+  Simulation water(scene);
+  const Scene& loaded = water.job().scene;
+  CHECK(water.job().waves.steps.frames_per_step > 20);
+  for (const int frame : {0, 17, 30, 31, 39}) {
+    const double time = loaded.time.time_of(frame);
+    Plane expected = hankel_drop(loaded, std::get<Drop>(loaded.sources[0]), time);
+    const Plane second = hankel_drop(loaded, std::get<Drop>(loaded.sources[1]), time);
+    for (std::size_t i = 0; frame > 30 && i < second.values.size(); ++i) expected.values[i] += second.values[i];
+    CHECK(relative_error(water.height(frame), expected) < 0.02);
   }
 }
 
@@ -70,6 +88,10 @@ TEST_CASE("other waters, shapes and grids match the Hankel integral") {
     scene["time"] = {{"fps", 5}, {"frames", 2}};
   }
   SUBCASE("syrup") { scene["water"]["viscosity"] = 2e-4; }
+  SUBCASE("tar") {
+    scene["water"]["viscosity"] = 0.01;
+    scene["time"] = {{"fps", 10}, {"frames", 6}};
+  }
   SUBCASE("on the moon") { scene["water"]["gravity"] = 1.62; }
   SUBCASE("capillary") {
     scene["domain"]["size"] = {0.2, 0.2};
@@ -95,6 +117,7 @@ TEST_CASE("the classic model matches its own Hankel integral, by either recurren
   Recurrence expected = Recurrence::series;
   SUBCASE("a fine drop") {}
   SUBCASE("at four frames a second") { scene["time"] = {{"fps", 4}, {"frames", 9}}; }
+  SUBCASE("so slow that viscosity outruns it") { scene["water"]["speed"] = 0.001; }
   SUBCASE("a broad drop") {
     scene["domain"]["resolution"] = 600;
     scene["sources"] = {impulse({1.303, 1.251}, 0.1, 0.01, "crater", 0.0123)};
@@ -154,7 +177,7 @@ TEST_CASE("rain falls at its rate, evenly, within its ranges and its times") {
   double radii = 0;
   double latest = 1;
   bool in_order = true;
-  DropSchedule(scene_of(scene)).take_until(20, [&](const Drop& drop) {
+  DropSchedule(scene_of(scene)).take_until(20, 0, [&](const Drop& drop) {
     count += 1;
     in_south_west += static_cast<double>(drop.position.x < 1.28 && drop.position.y < 1.28);
     radii += drop.radius;

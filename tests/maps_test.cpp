@@ -172,6 +172,16 @@ TEST_CASE("with no land, the mean of the caustics is 1 in every frame") {
   }
 }
 
+TEST_CASE("a focus too bright to count is infinite, never wrapped round") {
+  Simulation water({{"domain", {{"size", {1, 1}}, {"resolution", 256}}},
+                    {"water", {{"depth", 35.5}}},
+                    {"sources", {impulse({0.5, 0.5}, 3, 1, "gaussian")}},
+                    {"light", {{"sun_size", 0}}}});
+  const Plane light = water.map("caustics", 0)[0];
+  CHECK(*std::min_element(light.values.begin(), light.values.end()) >= 0);
+  CHECK((std::isinf(mean(light)) || std::abs(mean(light) - 1) < 0.01));
+}
+
 TEST_CASE("the sun's size spreads the light by its refracted image") {
   json scene = lenses(1);
   scene["light"] = {{"sun_size", 0}};

@@ -141,6 +141,8 @@ TEST_CASE("bad input and bad usage are status 2, and write nothing") {
   CHECK(workspace.run("").status == 2);
   CHECK(has(workspace.run("bkae pond.json").err, "did you mean \"bake\""));
   CHECK(json::parse(workspace.run("bake absent.json --json").out)["ok"] == false);
+  CHECK(json::parse(workspace.bake("--json --threads 0").out)["ok"] == false);
+  CHECK(workspace.run("bake pond.json -o pond.json/below --dry-run").status == 2);
 
   const Run check = workspace.run("check absent.json pond.json --json");
   CHECK(check.status == 2);
@@ -178,6 +180,22 @@ TEST_CASE("a bake replaces and removes only what it made") {
     CHECK(workspace.read("out/notes.txt") == "mine");
     workspace.write("out/height/pond_height_f0003.exr", "mine");
     CHECK(workspace.bake().status == 2);
+  }
+  SUBCASE("another file under a name that it once used is a stranger's") {
+    REQUIRE(workspace.bake().status == 0);
+    fs::remove(workspace / "out/height/pond_height_f0004.exr");
+    workspace.write("out/height/pond_height_f0004.exr", "mine");
+    CHECK(workspace.bake().status == 2);
+    CHECK(workspace.bake("--set time.frames=2").status == 0);
+    CHECK(workspace.read("out/height/pond_height_f0004.exr") == "mine");
+  }
+  SUBCASE("its own files are known when damaged, or copied with their folder, however often it bakes") {
+    for (int i = 0; i < 10; ++i) REQUIRE(workspace.bake().status == 0);
+    REQUIRE(workspace.shell("cp -r out copy").status == 0);
+    CHECK(workspace.run("bake pond.json -o copy").status == 0);
+    fs::resize_file(workspace / "out/height/pond_height_f0004.exr", 10);
+    CHECK(workspace.bake().status == 0);
+    CHECK(workspace.read("out/height/pond_height_f0004.exr") == workspace.read("copy/height/pond_height_f0004.exr"));
   }
   SUBCASE("a second bake into the folder is turned away") {
     REQUIRE(workspace.bake().status == 0);
@@ -246,6 +264,7 @@ TEST_CASE("the program links neither Vulkan nor OpenImageIO, and loads that only
   CHECK(has(loaded, "libspng"));
   CHECK_FALSE(has(loaded, "libOpenImageIO"));
   CHECK_FALSE(has(loaded, "libvulkan"));
+  CHECK_FALSE(has(loaded, "libassimp"));
 }
 
 TEST_CASE("on a terminal, progress is a bar with the time left") {
@@ -262,7 +281,7 @@ TEST_CASE("on a terminal, progress is a bar with the time left") {
 
 TEST_CASE("--help has examples, and --version the version") {
   const Workspace workspace;
-  for (const char* command : {"", "bake", "check", "presets", "init", "schema", "devices"}) {
+  for (const char* command : {"", "bake", "sdf", "check", "presets", "init", "schema", "devices"}) {
     const Run run = workspace.run(std::string(command) + " --help");
     CHECK((run.status == 0 && has(run.out, "Example")));
   }

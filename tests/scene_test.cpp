@@ -35,7 +35,7 @@ TEST_CASE("everything but the size has a default") {
   CHECK(scene.time.frames == 64);
   CHECK(scene.light.elevation == 90);
   CHECK(scene.light.ior == 1.333);
-  CHECK((scene.output.maps == std::vector<std::string>{"height", "normal"}));
+  CHECK((scene.output.wave_maps == std::vector<std::string>{"height", "normal"}));
 }
 
 TEST_CASE("a resolved scene resolves to itself, with no warning") {
@@ -70,9 +70,9 @@ TEST_CASE("every problem is listed in one run, with its file, place and cause") 
       "sources": [{"type": "impluse"}, {"type": "impulse", "position": [1]}], "boundaries": [{"type": "circle"}]})");
   for (const char* line :
        {"scene.json: /domain/size/1: expected a number from 0.001", "not -2",
-        "scene.json: /domain/resolutoin: unknown key; did you mean \"resolution\"?", "scene.json: /seed: repeated key",
-        "/water/depth: expected a number", "not \"deep\"", "did you mean \"dispersive\"?",
-        "/time/frames: expected a whole number", "/sources/0/type", "did you mean \"impulse\"?",
+        "scene.json: /domain/resolutoin: unknown key; the nearest is \"resolution\"", "scene.json: /seed: repeated key",
+        "/water/depth: expected a number", "not \"deep\"", "the nearest is \"dispersive\"",
+        "/time/frames: expected a whole number", "/sources/0/type", "the nearest is \"impulse\"",
         "/sources/1/position: expected a pair", "/boundaries/0/center: missing", "/boundaries/0/radius: missing"}) {
     CHECK_MESSAGE(has(message, line), (message + "\nlacks " + line));
   }
@@ -88,7 +88,12 @@ TEST_CASE("each kind of bad scene is refused with its cause") {
       {with_domain(R"("version": 2)"), "/version: expected 1"},
       {with_domain(R"("name": "../up")"), "/name"},
       {with_domain(R"("water": null)"), "/water: expected an object, not null"},
-      {with_domain(R"("terrain": {})"), "/terrain: unknown key"},
+      {with_domain(R"("flow": {})"), "/flow: unknown key"},
+      {with_domain(R"("terrain": {"file": "a.png"})"), "/terrain: this version has terrain only for the shore maps"},
+      {R"({"domain": {"size": [1, 1], "edges": "wrap"}})", "/domain/edges: this version"},
+      {R"({"domain": {"size": [1, 1], "edges": {"west": "wrap"}}, "output": {"maps": ["mask"]}})", "must both wrap"},
+      {R"({"domain": {"size": [1000, 1], "resolution": [64, 64]}})", "as long as wide"},
+      {with_domain(R"("output": {"maps": ["sdf"]})"), "there is no shore"},
       {with_domain(R"("time": {"loop": true})"), "/time/loop"},
       {with_domain(R"("output": {"format": "png"})"), "/output/format"},
       {with_domain(R"("output": {"maps": ["height", "height"]})"), "listed twice"},
@@ -103,9 +108,10 @@ TEST_CASE("each kind of bad scene is refused with its cause") {
       {with_domain(R"("boundaries": [{"type": "mask", "file": "absent.png"}])"), "/boundaries/0/file"},
       {with_domain(R"("sources": [{"type": "rain", "start": 1, "end": 1}])"), "/sources/0/end"},
   };
-  for (const auto& [text, cause] : cases) {
-    const std::string message = refusal_of(text);
-    CHECK_MESSAGE((has(message, cause) && has(message, "scene.json")), (text + " gave: " + message));
+  for (const auto& each : cases) {
+    const std::string message = refusal_of(each.first);
+    CAPTURE(each.first);
+    CHECK_MESSAGE((has(message, each.second) && has(message, "scene.json")), message);
   }
 }
 
@@ -141,7 +147,7 @@ TEST_CASE("extends merges objects, replaces lists, and keeps each path with its 
   CHECK(scene.water.depth == load_scene("pool").water.depth);
   CHECK(scene.water.damping == 2);
   CHECK(scene.water.viscosity == 0);
-  CHECK((scene.output.maps == std::vector<std::string>{"caustics"}));
+  CHECK((scene.output.wave_maps == std::vector<std::string>{"caustics"}));
   CHECK(std::get<MaskBoundary>(scene.boundaries.at(0).form).file.lexically_normal() == workspace / "common/shore.png");
 
   workspace.write("common/base.json", R"({"extends": "pool", "water": {"dampin": 2}})");
@@ -170,6 +176,9 @@ TEST_CASE("a setting that has no effect is reported") {
   };
   CHECK(has(warning("water.speed=2", "drop"), "/water/speed: has no effect"));
   CHECK(has(warning("water.surface_tension=0", "arcade"), "/water/surface_tension: has no effect"));
+  CHECK(has(warning("water.level=3", "drop"), "/water/level: has no effect"));
+  CHECK(has(warning("light.elevation=30", "arcade"), "/light: has no effect"));
+  CHECK(has(warning("sources.0.radius=0.0001", "drop"), "too fine to show"));
   CHECK(has(warning("sources.0.time=60", "drop"), "after the last frame"));
 }
 

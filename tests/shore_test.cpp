@@ -1,18 +1,17 @@
 // Shapes and artists' masks, into texels of water and land.
-#include <OpenImageIO/imageio.h>
-#include <doctest/doctest.h>
-
 #include "core/random.h"
 #include "image/read_image.h"
 #include "shore/neighbours.h"
+#include "support/images.h"
 #include "support/simulation.h"
 
 namespace ripplebake::test {
 namespace {
 
 WaterMask mask_of(const json& boundary, const json& resolution = {80, 60}) {
-  return find_shore(scene_of({{"domain", {{"size", {4, 3}}, {"resolution", resolution}}}, {"boundaries", {boundary}}}))
-      .wet;
+  const Scene scene =
+      scene_of({{"domain", {{"size", {4, 3}}, {"resolution", resolution}}}, {"boundaries", {boundary}}});
+  return wave_texels(scene, find_shore(scene));
 }
 
 int differences(const WaterMask& wet, const std::function<bool(Vec2)>& is_land) {
@@ -43,21 +42,6 @@ bool is_passable(const WaterMask& wet) {
 
 // Land in the north-west and along the south: no flip or turn of it is the same.
 bool lopsided_land(Vec2 at) { return (at.x < 1 && at.y > 2) || (at.y < 0.5 && at.x < 3); }
-
-// Writes an image over the domain. `pixel` gives each one's channels.
-void write_image(const std::string& path, OIIO::ImageSpec spec, const std::function<std::vector<float>(Vec2)>& pixel) {
-  spec["oiio:UnassociatedAlpha"] = 1;
-  std::vector<float> samples;
-  for (int y = spec.y; y < spec.y + spec.height; ++y) {
-    for (int x = spec.x; x < spec.x + spec.width; ++x) {
-      const std::vector<float> values = pixel({(x + 0.5) * 4 / spec.full_width, 3 - (y + 0.5) * 3 / spec.full_height});
-      samples.insert(samples.end(), values.begin(), values.end());
-    }
-  }
-  const auto output = OIIO::ImageOutput::create(path);
-  REQUIRE((output && output->open(path, spec) && output->write_image(OIIO::TypeDesc::FLOAT, samples.data()) &&
-           output->close()));
-}
 
 float lopsided(Vec2 at) { return lopsided_land(at) ? 0 : 1; }
 std::vector<float> grey(Vec2 at) { return {lopsided(at)}; }
@@ -153,6 +137,16 @@ TEST_CASE("one lopsided mask gives one result in every form") {
                return std::vector{1.0f, lopsided(at), 1.0f};
              },
              {{"channel", "green"}});
+
+  check_form("exact.png", bytes(1), [](Vec2 at) { return std::vector{1 - lopsided(at)}; },
+             {{"invert", true}, {"threshold", 0}});
+  check_form("red.gif", bytes(3), [](Vec2 at) { return std::vector{1 - lopsided(at), lopsided(at), lopsided(at)}; });
+  OIIO::ImageSpec tiled = bytes(1);
+  tiled.tile_width = tiled.tile_height = 16;
+  for (const char* name : {"tiled.exr", "tiled.tif"}) check_form(name, tiled, grey);
+  OIIO::ImageSpec one_bit = bytes(1);
+  one_bit["oiio:BitsPerSample"] = 1;
+  check_form("bits.tif", one_bit, grey);
 
   OIIO::ImageSpec overscan(100, 70, 1, OIIO::TypeDesc::HALF);
   overscan.x = -13;

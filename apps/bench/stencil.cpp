@@ -66,8 +66,7 @@ double time_plain(const WaterMask& wet) {
 }
 
 double time_product(Device& device, Recurrence recurrence, const WaterMask& wet) {
-  std::vector<Buffer> buffers;
-  const auto keep = [&](Buffer buffer) { return buffers.emplace_back(std::move(buffer)).address; };
+  BufferKeeper keep;
   const Layout cells = layout_for(wet.width, wet.height);
   const auto blank = [&] { return Levels{keep(allocate_floats(device, cells)), keep(allocate_floats(device, cells))}; };
   const Raster<float> noise = noise_on(wet);

@@ -45,17 +45,22 @@ Backend choose_backend(const BakeOptions& options, const Estimate& estimate) {
   if (options.backend == "cpu" && options.device)
     throw InputError("--device picks a Vulkan device, so it cannot go with --backend cpu");
   if (options.backend == "cpu") return on_cpu("");
+  if (estimate.memory.fields == 0) return on_cpu("there is no wave map, and shore maps are made on the CPU");
   if (options.backend == "vulkan" || options.device) return on_named_device(options);
-  if (estimate.cpu_seconds <= estimate.gpu_seconds) return on_cpu("too small a bake to repay starting a GPU");
+  constexpr const char* kTooSmall = "too small a bake to repay starting a GPU";
+  if (estimate.cpu_seconds() <= estimate.gpu_seconds(true)) return on_cpu(kTooSmall);
 
   const VulkanAdapters adapters;
   const std::optional<std::size_t> best = best_adapter(adapters.list());
-  if (!best || adapters.list()[*best].kind == VulkanAdapter::Kind::software) return on_cpu("no hardware GPU was found");
-  if (estimate.memory.with_frames(estimate.frames_in_flight) >
-      0.8 * static_cast<double>(adapters.list()[*best].memory)) {
+  if (!best || adapters.list()[*best].kind == VulkanAdapter::Kind::software)
+    return on_cpu("no hardware GPU with a Vulkan driver was found");
+  const VulkanAdapter& gpu = adapters.list()[*best];
+  if (estimate.memory.with_frames(estimate.frames_in_flight) > 0.8 * static_cast<double>(gpu.memory) ||
+      estimate.memory.largest_buffer > 0.9 * static_cast<double>(gpu.largest_buffer)) {
     return on_cpu("the bake does not fit the GPU's memory");
   }
-  return on_vulkan(adapters, *best, "large enough to repay starting the GPU");
+  Backend backend = on_vulkan(adapters, *best, "large enough to repay starting the GPU");
+  return estimate.cpu_seconds() <= estimate.gpu_seconds(backend.is_discrete()) ? on_cpu(kTooSmall) : backend;
 }
 
 }  // namespace ripplebake

@@ -17,6 +17,7 @@ struct Backend {
   std::string reason;  // why `auto` chose it
 
   const char* name() const { return adapters ? "vulkan" : "cpu"; }
+  bool is_discrete() const { return adapters->list()[index].kind == VulkanAdapter::Kind::discrete; }
   std::unique_ptr<Device> open() const;
 };
 

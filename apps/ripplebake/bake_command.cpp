@@ -1,6 +1,4 @@
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
+#include <fmt/format.h>
 
 #include "backend.h"
 #include "bake/bake.h"
@@ -8,6 +6,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "progress_meter.h"
+#include "threads.h"
 
 namespace ripplebake {
 namespace {
@@ -15,41 +14,45 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 Report describe(const Job& job, const Backend& backend, const std::filesystem::path& folder) {
+  Report report = {{"ok", true},
+                   {"name", job.scene.name},
+                   {"output", folder.string()},
+                   {"backend", backend.name()},
+                   {"device", backend.description},
+                   {"frames", job.scene.time.frames},
+                   {"resolution", {job.scene.texels.width, job.scene.texels.height}},
+                   {"maps", (*job.scene.resolved)["output"]["maps"]},
+                   {"water_share", job.shore.water_share},
+                   {"notes", job.shore.notes},
+                   {"warnings", job.scene.warnings}};
+  if (job.wave_maps.empty()) return report;
   const StepPlan& steps = job.waves.steps;
-  return {{"ok", true},
-          {"name", job.scene.name},
-          {"output", folder.string()},
-          {"backend", backend.name()},
-          {"device", backend.description},
-          {"frames", job.scene.time.frames},
-          {"resolution", {job.scene.texels.width, job.scene.texels.height}},
-          {"maps", job.scene.output.maps},
-          {"water_share", job.shore.water_share},
-          {"solver",
-           {{"cells", {job.waves.cells.width, job.waves.cells.height}},
-            {"recurrence", steps.recurrence == Recurrence::series ? "series" : "leapfrog"},
-            {"steps_per_frame", steps.steps_per_frame},
-            {"sweeps_per_step", steps.sweeps_per_step()},
-            {"predicted_error", steps.predicted_error}}},
-          {"warnings", job.scene.warnings}};
+  report["solver"] = {{"cells", {job.waves.cells.width, job.waves.cells.height}},
+                      {"recurrence", steps.recurrence == Recurrence::series ? "series" : "leapfrog"},
+                      {"step_seconds", steps.step},
+                      {"sweeps_per_step", steps.sweeps_per_step()},
+                      {"predicted_error", steps.predicted_error}};
+  return report;
 }
 
 void announce(const Job& job, const Backend& backend) {
   const Scene& scene = job.scene;
-  std::string maps;
-  for (const std::string& map : scene.output.maps) maps += (maps.empty() ? "" : ", ") + map;
-  print_message("", fmt::format("{}: {} frame{} of {} at {} by {}, {:.3g}% water", scene.name, scene.time.frames,
-                                scene.time.frames == 1 ? "" : "s", maps, scene.texels.width, scene.texels.height,
-                                100 * job.shore.water_share));
-  for (const std::string& note : job.shore.notes) print_message("mask: ", note);
+  std::vector<std::string> work = scene.output.shore_maps;
+  if (!job.wave_maps.empty()) {
+    work.push_back(fmt::format("{} frame{} of {}", scene.time.frames, scene.time.frames == 1 ? "" : "s",
+                               fmt::join(scene.output.wave_maps, ", ")));
+  }
+  print_message("", fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "),
+                                scene.texels.width, scene.texels.height, 100 * job.shore.water_share));
+  for (const std::string& note : job.shore.notes) print_message("", note);
   print_message("back end: ", fmt::format("{} ({}){}{}", backend.name(), backend.description,
                                           backend.reason.empty() ? "" : ": ", backend.reason));
 }
 
 void print_estimate(const Job& job, const Backend& backend, const Estimate& estimate, Report report, bool json) {
-  const double seconds = backend.adapters ? estimate.gpu_seconds : estimate.cpu_seconds;
+  const double seconds = backend.adapters ? estimate.gpu_seconds(backend.is_discrete()) : estimate.cpu_seconds();
   const double memory = estimate.memory.with_frames(estimate.frames_in_flight);
-  const std::size_t files = job.maps.size() * job.scene.time.frames;
+  const std::size_t files = job.shore_maps.size() + job.wave_maps.size() * job.scene.time.frames;
   if (json) {
     report["dry_run"] = true;
     report["files"] = files;
@@ -59,13 +62,14 @@ void print_estimate(const Job& job, const Backend& backend, const Estimate& esti
                           {"disk_bytes_at_most", std::llround(estimate.disk_bytes_at_most)}};
     return print_report(report);
   }
+  print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n",
+                           format_seconds(seconds), format_bytes(memory), format_bytes(estimate.disk_bytes),
+                           format_bytes(estimate.disk_bytes_at_most), files, report["output"].get<std::string>()));
+  if (job.wave_maps.empty()) return;
   const StepPlan& steps = job.waves.steps;
-  print_result(fmt::format(
-      "time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n"
-      "solver  {} by {} cells, {} sweeps a frame, heights within about {:.1f}%\n",
-      format_seconds(seconds), format_bytes(memory), format_bytes(estimate.disk_bytes),
-      format_bytes(estimate.disk_bytes_at_most), files, report["output"].get<std::string>(), job.waves.cells.width,
-      job.waves.cells.height, steps.steps_per_frame * steps.sweeps_per_step(), 100 * steps.predicted_error));
+  print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n",
+                           job.waves.cells.width, job.waves.cells.height, steps.sweeps_per_step(), steps.step,
+                           100 * steps.predicted_error));
 }
 
 void bake_scene(const BakeOptions& options) {
@@ -107,9 +111,7 @@ void bake_scene(const BakeOptions& options) {
 }  // namespace
 
 void run_bake(const BakeOptions& options) {
-  const int threads = options.threads.value_or(tbb::info::default_concurrency());
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute([&] { bake_scene(options); });
+  with_threads(options.threads, [&] { bake_scene(options); });
 }
 
 }  // namespace ripplebake

@@ -15,7 +15,7 @@ bool run_check(const CheckOptions& options) {
       scenes.push_back(
           {{"scene", scene}, {"ok", true}, {"water_share", job.shore.water_share}, {"warnings", job.scene.warnings}});
       if (options.quiet) continue;
-      for (const std::string& note : job.shore.notes) print_message("mask: ", note);
+      for (const std::string& note : job.shore.notes) print_message("", note);
       if (!options.json) print_result(fmt::format("{}: ok, {:.3g}% water\n", scene, 100 * job.shore.water_share));
     } catch (const InputError& error) {
       all_valid = false;

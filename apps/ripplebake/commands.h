@@ -21,6 +21,26 @@ struct BakeOptions {
 };
 void run_bake(const BakeOptions& options);
 
+struct SdfOptions {
+  std::string mask;
+  std::string output;
+  std::string size;
+  std::optional<std::string> resolution;
+  std::string map = "sdf";
+  std::string channel = "auto";
+  double threshold = 0.5;
+  bool invert = false;
+  std::optional<double> band;
+  bool border = false;
+  std::string wrap = "none";
+  double min_area = 0;
+  std::optional<int> bits;
+  std::optional<int> threads;
+  bool json = false;
+  bool quiet = false;
+};
+void run_sdf(const SdfOptions& options);
+
 struct CheckOptions {
   std::vector<std::string> scenes;
   std::vector<std::string> settings;

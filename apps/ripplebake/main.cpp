@@ -42,6 +42,50 @@ CLI::App* add_bake(CLI::App& app, BakeOptions& options) {
   return bake;
 }
 
+CLI::App* add_sdf(CLI::App& app, SdfOptions& options) {
+  const auto one_of = [](std::vector<std::string> names) { return CLI::IsMember(std::move(names), CLI::ignore_case); };
+  // CLI::Range lets NaN through.
+  const auto within = [](double low, double high) {
+    const std::string range = fmt::format("a number from {} to {}", low, high);
+    return CLI::Validator(
+        [=](const std::string& text) {
+          const double value = std::strtod(text.c_str(), nullptr);
+          return value >= low && value <= high ? "" : fmt::format("expected {}, not {}", range, text);
+        },
+        "");
+  };
+  CLI::App* sdf = app.add_subcommand("sdf", "Make a shore distance field straight from a mask");
+  sdf->add_option("MASK", options.mask, "An image in which white or opaque is water")->required();
+  sdf->add_option("-o,--output", options.output, "An .exr or a .png")->type_name("FILE")->required();
+  sdf->add_option("--size", options.size, "Metres that the mask covers; without H, its pixels are square")
+      ->type_name("W[xH]")
+      ->required();
+  sdf->add_option("--resolution", options.resolution, "Texels, or those on the longer side; the mask's by default")
+      ->type_name("W[xH]");
+  sdf->add_option("--map", options.map, "What to make; sdf by default")
+      ->transform(one_of({"sdf", "shore_direction", "shore_foam", "mask"}));
+  sdf->add_option("--channel", options.channel, "auto is alpha where alpha varies, else brightness")
+      ->transform(one_of({"auto", "alpha", "brightness", "red", "green", "blue"}));
+  sdf->add_option("--threshold", options.threshold, "Values above this are water; 0.5 by default")->check(within(0, 1));
+  sdf->add_flag("--invert", options.invert, "Swap land and water");
+  sdf->add_option("--band", options.band, "Metres at which distance is clamped, or over which foam fades")
+      ->check(within(1e-5, 1e7));
+  sdf->add_flag("--border", options.border, "Count the image's border as a shore");
+  sdf->add_option("--wrap", options.wrap, "The axes on which the mask tiles")
+      ->transform(one_of({"none", "x", "y", "both"}));
+  sdf->add_option("--min-area", options.min_area, "Remove islands and puddles of up to this many square metres")
+      ->check(within(0, 1e14));
+  sdf->add_option("--bits", options.bits, "A PNG has 8, the default, or 16; an EXR 16 or 32")
+      ->check(CLI::IsMember({8, 16, 32}));
+  sdf->add_option("--threads", options.threads, "All cores by default")->check(CLI::Range(1, 1024));
+  sdf->add_flag("--json", options.json, "Print the result as JSON");
+  sdf->add_flag("-q,--quiet", options.quiet, "Print only errors");
+  sdf->footer(R"(Examples:
+  ripplebake sdf lake.png -o lake_sdf.exr --size 200
+  ripplebake sdf lake.png -o lake_sdf.png --size 200x150 --resolution 512 --band 8)");
+  return sdf;
+}
+
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Validate scenes and their images without baking");
   check->add_option("SCENE", options.scenes, "Scene files, or presets' names")->required();
@@ -61,7 +105,7 @@ CLI::App* add_init(CLI::App& app, InitOptions& options) {
   return init;
 }
 
-void explain(const CLI::ParseError& error, const CLI::App& app) {
+std::string explain(const CLI::ParseError& error, const CLI::App& app) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   const std::vector<std::string> unknown = app.remaining();
   std::string message = error.what();
@@ -70,12 +114,10 @@ void explain(const CLI::ParseError& error, const CLI::App& app) {
     for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
     message = fmt::format("{}: no such command; did you mean \"{}\"?", unknown[0], nearest_name(unknown[0], names));
   }
-  print_message("error: ", message);
-  print_message("", fmt::format("See `ripplebake {}--help`.", chosen.empty() ? "" : chosen[0]->get_name() + " "));
+  return fmt::format("{}; see `ripplebake {}--help`", message, chosen.empty() ? "" : chosen[0]->get_name() + " ");
 }
 
-// `wants_report` is set once it is known that the result, even of a failure, is wanted as JSON.
-int run(int argc, char** argv, bool& wants_report) {
+int run(int argc, char** argv) {
   CLI::App app("Bakes physically right water into flipbooks for engines that cannot afford to simulate it.",
                "ripplebake");
   app.set_version_flag("--version", kToolVersion);
@@ -84,15 +126,18 @@ int run(int argc, char** argv, bool& wants_report) {
   ripplebake bake pool                     bake a preset into baked/pool
   ripplebake init pool -o courtyard.json   start a scene of your own
   ripplebake bake courtyard.json --dry-run see what it will take
+  ripplebake sdf lake.png -o lake.exr --size 200
 
 Exit status: 0 done, 2 bad input or usage, 1 any other failure.)");
 
   BakeOptions bake_options;
+  SdfOptions sdf_options;
   CheckOptions check_options;
   InitOptions init_options;
   bool as_json = false;
   bool as_markdown = false;
   const CLI::App* bake = add_bake(app, bake_options);
+  const CLI::App* sdf = add_sdf(app, sdf_options);
   const CLI::App* check = add_check(app, check_options);
   CLI::App* presets = app.add_subcommand("presets", "List the built-in scenes");
   presets->add_flag("--json", as_json, "Print the list as JSON");
@@ -110,12 +155,11 @@ Exit status: 0 done, 2 bad input or usage, 1 any other failure.)");
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    explain(error, app);
-    return kBadInput;
+    throw InputError("{}", explain(error, app));
   }
 
-  wants_report = bake_options.json;
   if (*bake) run_bake(bake_options);
+  if (*sdf) run_sdf(sdf_options);
   if (*check && !run_check(check_options)) return kBadInput;
   if (*presets) run_presets(as_json);
   if (*init) run_init(init_options);
@@ -140,9 +184,10 @@ int fail(int status, const std::string& message, bool wants_report) {
 int main(int argc, char** argv) {
   using namespace ripplebake;
   survive_failed_writes();
-  bool wants_report = false;
+  // Known before parsing, so that bad usage is reported as JSON too.
+  const bool wants_report = std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc;
   try {
-    return run(argc, argv, wants_report);
+    return run(argc, argv);
   } catch (const InputError& error) {
     return fail(kBadInput, error.what(), wants_report);
   } catch (const std::bad_alloc&) {

@@ -8,17 +8,10 @@
 
 #include "bake/estimate.h"
 #include "bake/manifest.h"
-#include "core/error.h"
-#include "image/exr_encoder.h"
+#include "bake/shore_image.h"
 
 namespace ripplebake {
 namespace {
-
-ExrCompression exr_compression(Compression compression) {
-  return compression == Compression::zip   ? ExrCompression::zip
-         : compression == Compression::piz ? ExrCompression::piz
-                                           : ExrCompression::none;
-}
 
 // One map of one frame, on its way from the device to its file.
 struct Picture {
@@ -43,11 +36,11 @@ class FramePipeline {
         folder_(folder),
         on_progress_(on_progress),
         estimate_(estimate(job)),
-        solver_(device, job.scene, job.waves, job.shore.wet),
+        solver_(device, job.scene, job.waves, job.wet),
         slots_(estimate_.frames_in_flight),
-        ranges_(job.maps.size()) {
-    for (const PlannedMap& map : job.maps)
-      renderers_.push_back(map.kind->make({device, job.scene, job.waves, job.shore.wet}));
+        ranges_(job.wave_maps.size()) {
+    for (const PlannedMap& map : job.wave_maps)
+      renderers_.push_back(map.kind->make({device, job.scene, job.waves, job.wet}));
   }
 
   void run() {
@@ -69,7 +62,7 @@ class FramePipeline {
   BakeResult result() const { return result_; }
 
  private:
-  bool is_half() const { return job_.scene.output.precision == Precision::half; }
+  bool is_half() const { return job_.scene.output.precision != Precision::single; }
 
   Slot* render(int frame) {
     Slot& slot = slots_[frame % slots_.size()];
@@ -77,12 +70,12 @@ class FramePipeline {
     const SurfaceFields surface = solver_.advance_to(frame, [&](std::int64_t step) {
       report([&] { steps_done_ = static_cast<double>(step - job_.waves.first_step); });
     });
-    for (std::size_t i = 0; i < job_.maps.size(); ++i) {
+    for (std::size_t i = 0; i < job_.wave_maps.size(); ++i) {
       // Allocated on first use, while earlier frames are already being encoded.
       if (slot.pictures.size() == i)
-        slot.pictures.emplace_back().samples = device_.allocate(job_.maps[i].frame_bytes, Access::read_back);
+        slot.pictures.emplace_back().samples = device_.allocate(job_.wave_maps[i].frame_bytes, Access::read_back);
       const Buffer& samples = slot.pictures[i].samples;
-      renderers_[i](surface, {samples.address, frame_pitch(job_.scene), job_.maps[i].needs.channels, 0,
+      renderers_[i](surface, {samples.address, frame_pitch(job_.scene), job_.wave_maps[i].needs.channels, 0,
                               static_cast<int>(is_half())});
       device_.read_back(samples);
     }
@@ -93,8 +86,8 @@ class FramePipeline {
   Slot* write(Slot* slot) {
     slot->ready();
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, job_.maps.size(),
-                        [&](std::size_t i) { write(job_.maps[i], slot->frame, slot->pictures[i]); });
+      tbb::parallel_for(std::size_t{0}, job_.wave_maps.size(),
+                        [&](std::size_t i) { write(job_.wave_maps[i], slot->frame, slot->pictures[i]); });
     });
     return slot;
   }
@@ -106,10 +99,7 @@ class FramePipeline {
     const ExrEncoder::Result encoded = picture.encoder.encode(view, exr_compression(scene.output.compression));
     // Once another thread has failed, TBB skips tasks, and what was encoded may be incomplete.
     if (tbb::is_current_task_group_canceling()) return;
-    if (!encoded.range.finite) {
-      throw Failure("{}: a value is not finite{}", job_.file_of(map, frame),
-                    is_half() ? R"(; half floats end at 65504, and output.precision "float" goes further)" : "");
-    }
+    require_finite(encoded.range, is_half(), job_.file_of(map, frame) + map.kind->overflow);
     folder_.write(job_.file_of(map, frame), encoded.file);
     picture.range = encoded.range;
     picture.file_bytes = encoded.file.size();
@@ -132,8 +122,7 @@ class FramePipeline {
     const std::scoped_lock lock(progress_mutex_);
     update();
     on_progress_(
-        {work(steps_done_, frames_written_) / work(std::max(job_.waves.step_count(), 0.0), job_.scene.time.frames),
-         frames_written_});
+        {work(steps_done_, frames_written_) / work(job_.waves.step_count(), job_.scene.time.frames), frames_written_});
   }
 
   const Job& job_;
@@ -156,25 +145,41 @@ class FramePipeline {
 bool is_stale_frame(const Job& job, const std::string& file) {
   const std::size_t mark = file.rfind("_f");
   const int frame = mark == std::string::npos ? 0 : static_cast<int>(std::strtol(file.c_str() + mark + 2, nullptr, 10));
-  return frame >= job.scene.time.frames && std::any_of(job.maps.begin(), job.maps.end(), [&](const PlannedMap& map) {
-           return file == job.file_of(map, frame);
-         });
+  return frame >= job.scene.time.frames &&
+         std::any_of(job.wave_maps.begin(), job.wave_maps.end(),
+                     [&](const PlannedMap& map) { return file == job.file_of(map, frame); });
 }
 
 }  // namespace
 
 BakeResult bake(const Job& job, Device& device, OutputFolder& folder,
                 const std::function<void(Progress)>& on_progress) {
-  FramePipeline pipeline(job, device, folder, on_progress);
   folder.open();
   // A manifest describes whole files that exist, so an earlier one goes before any of its files is touched.
   folder.remove_own([](const std::string& file) { return file == kManifestFile; });
-  pipeline.run();
-  folder.remove_own([&](const std::string& file) { return is_stale_frame(job, file); });
 
-  const std::string manifest = manifest_text(job, device.backend(), pipeline.ranges());
+  BakeResult result;
+  std::vector<MapSummary> shore_summaries;
+  for (const ShoreMapKind* map : job.shore_maps) {
+    const ShoreImage image = make_shore_image(*map, job.scene, job.shore);
+    folder.write(job.file_of(*map), image.file);
+    shore_summaries.push_back(image.summary);
+    ++result.files;
+    result.bytes += image.file.size();
+  }
+  std::vector<SampleRange> wave_ranges;
+  if (!job.wave_maps.empty()) {
+    FramePipeline pipeline(job, device, folder, on_progress);
+    pipeline.run();
+    wave_ranges = pipeline.ranges();
+    result.files += pipeline.result().files;
+    result.bytes += pipeline.result().bytes;
+    folder.remove_own([&](const std::string& file) { return is_stale_frame(job, file); });
+  }
+
+  const std::string manifest = manifest_text(job, device.backend(), wave_ranges, shore_summaries);
   folder.write(kManifestFile, std::as_bytes(std::span(manifest)));
-  return pipeline.result();
+  return result;
 }
 
 }  // namespace ripplebake

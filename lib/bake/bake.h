@@ -18,7 +18,8 @@ struct BakeResult {
   std::uint64_t bytes = 0;
 };
 
-// Solves, derives, encodes and writes every frame, each stage overlapping the others, and then the manifest.
+// Writes the shore maps. Then solves, derives, encodes and writes every frame, each stage overlapping the others.
+// The manifest comes last.
 // `on_progress` is called often, from any thread, but from one at a time.
 BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress);
 

@@ -2,18 +2,38 @@
 
 #include "bake/estimate.h"
 #include "core/error.h"
-#include "core/platform.h"
-#include "core/text.h"
+#include "shore/distance.h"
 
 namespace ripplebake {
+namespace {
+
+// Enough of the plan to know the memory that it needs, which is quick to find.
+void size_waves(Job& job, const Excitation& excitation) {
+  const Scene& scene = job.scene;
+  const Refinement refinement = job.waves.refinement = choose_refinement(scene, excitation);
+  job.waves.cells = scene.texels.refined(refinement.across, refinement.down);
+  const std::size_t sample_bytes = scene.output.precision == Precision::single ? 4 : 2;
+  for (const std::string& name : scene.output.wave_maps) {
+    const MapKind& kind = map_kind(name);
+    const MapNeeds needs = kind.needs(scene, job.waves.cells);
+    job.wave_maps.push_back({&kind, needs, sample_bytes * needs.channels * frame_pitch(scene) * scene.texels.height});
+  }
+}
+
+}  // namespace
 
 std::string Job::file_of(const PlannedMap& map, int frame) const {
   return fmt::format("{0}/{1}_{0}_f{2:04}.exr", map.kind->name, scene.name, frame);
 }
 
+std::string Job::file_of(const ShoreMapKind& map) const {
+  return fmt::format("{}_{}.{}", scene.name, map.name, scene.output.format == Format::exr ? "exr" : "png");
+}
+
 std::vector<std::string> Job::files() const {
   std::vector<std::string> all{kManifestFile};
-  for (const PlannedMap& map : maps) {
+  for (const ShoreMapKind* map : shore_maps) all.push_back(file_of(*map));
+  for (const PlannedMap& map : wave_maps) {
     for (int frame = 0; frame < scene.time.frames; ++frame) all.push_back(file_of(map, frame));
   }
   return all;
@@ -22,29 +42,30 @@ std::vector<std::string> Job::files() const {
 int frame_pitch(const Scene& scene) { return round_up(scene.texels.width, kBorderColumns); }
 
 Job prepare_job(Scene scene) {
-  const Excitation excitation(scene);
-  const Refinement refinement = choose_refinement(scene, excitation);
-  const Grid cells = scene.texels.refined(refinement.across, refinement.down);
+  Job job;
+  job.scene = std::move(scene);
+  for (const std::string& name : job.scene.output.shore_maps) job.shore_maps.push_back(&shore_map_kind(name));
+  const std::optional<Excitation> excitation =
+      job.scene.output.wave_maps.empty() ? std::nullopt : std::optional<Excitation>(job.scene);
+  if (excitation) size_waves(job, *excitation);
+  require_memory(memory_use(job).with_frames(1), job.scene.origins.place("/domain/resolution"));
 
-  std::vector<PlannedMap> maps;
-  const std::size_t sample_bytes = scene.output.precision == Precision::half ? 2 : 4;
-  for (const std::string& name : scene.output.maps) {
-    const MapKind& kind = map_kind(name);
-    const MapNeeds needs = kind.needs(scene, cells);
-    maps.push_back({&kind, needs, sample_bytes * needs.channels * frame_pitch(scene) * scene.texels.height});
-  }
-
-  const double needed = memory_use(scene, cells, maps).with_frames(1);
-  if (const auto usable = static_cast<double>(usable_memory()); needed > usable) {
+  job.shore = find_shore(job.scene);
+  for (const ShoreMapKind* map : job.shore_maps) {
+    if (!map->needs_shoreline || has_shoreline(job.scene, job.shore)) continue;
     throw InputError(
-        "{}: this bake needs about {} of memory, past this machine's limit of {}; lower the resolution or bake fewer "
-        "maps",
-        scene.origins.place("/domain/resolution"), format_bytes(needed), format_bytes(usable));
+        "{}: there is no shore for \"{}\" to measure from, as it is all water{}. Add land, or set shore.border to "
+        "count the domain's edge",
+        job.scene.origins.place("/boundaries"), map->name, job.shore.notes.empty() ? "" : "; " + job.shore.notes[0]);
   }
-
-  Shore shore = find_shore(scene);
-  WavePlan waves = plan_waves(scene, excitation, refinement);
-  return {std::move(scene), std::move(shore), std::move(waves), std::move(maps)};
+  if (!job.scene.boundaries.empty() && job.shore.water_share > 1 - 1e-4) {
+    job.scene.warnings.push_back(job.scene.origins.place("/boundaries") + ": they leave almost no land in the domain");
+  }
+  if (excitation) {
+    job.wet = wave_texels(job.scene, job.shore);
+    job.waves = plan_waves(job.scene, *excitation, job.waves.refinement);
+  }
+  return job;
 }
 
 }  // namespace ripplebake

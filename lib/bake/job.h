@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "maps/map.h"
+#include "maps/shore_maps.h"
 
 namespace ripplebake {
 
@@ -17,11 +18,15 @@ struct PlannedMap {
 struct Job {
   Scene scene;
   Shore shore;
+  std::vector<const ShoreMapKind*> shore_maps;
+  // These three are empty if the scene asks for no wave map.
+  std::vector<PlannedMap> wave_maps;
+  WaterMask wet;
   WavePlan waves;
-  std::vector<PlannedMap> maps;
 
   // A frame's path within the output folder, with forward slashes.
   std::string file_of(const PlannedMap& map, int frame) const;
+  std::string file_of(const ShoreMapKind& map) const;
   // Every file that the bake makes, the manifest too.
   std::vector<std::string> files() const;
 };

@@ -6,24 +6,34 @@
 
 namespace ripplebake {
 
-std::string manifest_text(const Job& job, const std::string& backend, const std::vector<SampleRange>& ranges) {
+std::string manifest_text(const Job& job, const std::string& backend, const std::vector<SampleRange>& wave_ranges,
+                          const std::vector<MapSummary>& shore_summaries) {
   using Json = nlohmann::ordered_json;
   const Scene& scene = job.scene;
   const nlohmann::json& resolved = *scene.resolved;
+  const auto entry = [&](Json files, const char* layout, int channels, const char* unit, const MapSummary& summary) {
+    return Json{{"files", std::move(files)},
+                {"resolution", {scene.texels.width, scene.texels.height}},
+                {"layout", layout},
+                {"channels", channels == 1 ? Json{"Y"} : Json{"R", "G", "B"}},
+                {"unit", unit},
+                {"decode", {{"scale", summary.decode.scale}, {"offset", summary.decode.offset}}},
+                {"range", {summary.range.low, summary.range.high}}};
+  };
 
   Json maps;
-  for (std::size_t i = 0; i < job.maps.size(); ++i) {
-    const MapKind& kind = *job.maps[i].kind;
+  for (std::size_t i = 0; i < job.wave_maps.size(); ++i) {
+    const MapKind& kind = *job.wave_maps[i].kind;
     Json files = Json::array();
-    for (int frame = 0; frame < scene.time.frames; ++frame) files.push_back(job.file_of(job.maps[i], frame));
+    for (int frame = 0; frame < scene.time.frames; ++frame) files.push_back(job.file_of(job.wave_maps[i], frame));
     const auto decoded = [&](double stored) { return kind.decode_offset + kind.decode_scale * stored; };
-    maps[kind.name] = {{"files", std::move(files)},
-                       {"resolution", {scene.texels.width, scene.texels.height}},
-                       {"layout", "sequence"},
-                       {"channels", job.maps[i].needs.channels == 1 ? Json{"Y"} : Json{"R", "G", "B"}},
-                       {"unit", kind.unit},
-                       {"decode", {{"scale", kind.decode_scale}, {"offset", kind.decode_offset}}},
-                       {"range", {decoded(ranges[i].low), decoded(ranges[i].high)}}};
+    maps[kind.name] =
+        entry(std::move(files), "sequence", job.wave_maps[i].needs.channels, kind.unit,
+              {{kind.decode_scale, kind.decode_offset}, {decoded(wave_ranges[i].low), decoded(wave_ranges[i].high)}});
+  }
+  for (std::size_t i = 0; i < job.shore_maps.size(); ++i) {
+    const ShoreMapKind& kind = *job.shore_maps[i];
+    maps[kind.name] = entry(Json{job.file_of(kind)}, "single", kind.channels, kind.unit, shore_summaries[i]);
   }
   const Json manifest = {{"version", 1},
                          {"tool", kToolVersion},

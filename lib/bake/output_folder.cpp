@@ -1,7 +1,6 @@
 #include "bake/output_folder.h"
 
-#include <fstream>
-
+#include "bake/whole_file.h"
 #include "core/error.h"
 
 namespace ripplebake {
@@ -9,78 +8,53 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kJournalFile = ".ripplebake-journal";
-constexpr std::string_view kJournalHeader = "ripplebake journal 1";
-
 bool is_present(const fs::path& path) {
   std::error_code ignored;  // what cannot be seen cannot be written either, and the write will say why
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
-// Where a file is written until it is whole. Whoever owns the file owns this too.
-fs::path partial_path(const fs::path& path) { return path.parent_path() / ("." + path.filename().string() + ".part"); }
-
-void check(const std::error_code& error, const fs::path& path, const char* action) {
-  if (error) throw Failure("{}: cannot {}: {}", path.string(), action, error.message());
+// Where a file is written until it is whole. A claim on the file covers this.
+fs::path partial_path(const fs::path& path) {
+  return path.parent_path() / fmt::format(".{}.part", path.filename().string());
 }
 
-// Never a folder, which the tool would not have put under a file's name.
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw Failure("{}: cannot make this folder: {}", path.string(), error.message());
+}
+
 void remove_file(const fs::path& path) {
   std::error_code error;
-  if (!is_present(path)) return;
-  if (fs::is_directory(fs::symlink_status(path))) throw Failure("{}: a folder is in the way", path.string());
-  fs::remove(path, error);
-  check(error, path, "remove");
+  if (is_present(path)) fs::remove(path, error);
+  if (error) throw Failure("{}: cannot remove: {}", path.string(), error.message());
 }
 
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path folder, std::vector<std::string> files)
-    : folder_(std::move(folder)), files_(std::move(files)) {
+    : folder_(std::move(folder)), files_(std::move(files)), journal_(folder_) {
   for (const std::string& file : files_) subfolders_.insert(file.substr(0, file.rfind('/') + 1));
-  read_journal();
   refuse_obstacles();
 }
 
-void OutputFolder::read_journal() {
-  const fs::path path = folder_ / kJournalFile;
-  own_.clear();
-  journal_prefix_ = std::string(kJournalHeader) + "\n";
-  std::ifstream journal(path, std::ios::binary);
-  std::string line;
-  if (!std::getline(journal, line)) return;
-  if (line.ends_with('\r')) line.pop_back();  // version control may have changed the line ends
-  if (line != kJournalHeader)
-    throw InputError("{}: not a journal that this version can read; bake to another folder", path.string());
-  journal_prefix_ = journal.eof() ? "\n" : "";
-  while (std::getline(journal, line)) {
-    if (line.ends_with('\r')) line.pop_back();
-    if (journal.eof()) {
-      journal_prefix_ = "?\n";  // torn by a kill; the mark keeps it from ever naming a file
-    } else if (line.starts_with('+')) {
-      own_.insert(line.substr(1));
-    } else if (line.starts_with('-')) {
-      own_.erase(line.substr(1));
-    }
-  }
-}
-
 void OutputFolder::refuse_if_foreign(const std::string& file) const {
-  if (own_.contains(file)) return;
-  for (const fs::path& path : {folder_ / file, partial_path(folder_ / file)}) {
-    if (is_present(path)) {
-      throw InputError(
-          "{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder",
-          path.string());
-    }
-  }
+  const auto refuse = [](const fs::path& path) {
+    throw InputError(
+        "{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder",
+        path.string());
+  };
+  const fs::path path = folder_ / file;
+  if (is_present(path) && !journal_.made(file)) refuse(path);
+  if (!journal_.has_claimed(file) && is_present(partial_path(path))) refuse(partial_path(path));
 }
 
 void OutputFolder::refuse_obstacles() const {
   for (const std::string& subfolder : subfolders_) {
-    const fs::path path = subfolder.empty() ? folder_ : (folder_ / subfolder).parent_path();
-    if (std::error_code ignored; is_present(path) && !fs::is_directory(path, ignored)) {
-      throw InputError("{}: not a folder, and the bake needs one there", path.string());
+    fs::path nearest = (folder_ / subfolder).parent_path();
+    while (nearest.has_relative_path() && !is_present(nearest)) nearest = nearest.parent_path();
+    if (std::error_code ignored; is_present(nearest) && !fs::is_directory(nearest, ignored)) {
+      throw InputError("{}: not a folder, and the bake needs one there", nearest.string());
     }
   }
   if (!is_present(folder_)) return;
@@ -88,58 +62,29 @@ void OutputFolder::refuse_obstacles() const {
 }
 
 void OutputFolder::open() {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  check(error, folder_, "make this folder");
-  journal_.emplace(folder_ / kJournalFile, OutputFile::Mode::append);
-  if (!journal_->try_lock()) throw Failure("{}: another bake is writing to this folder", folder_.string());
-  read_journal();  // again, as another bake may have finished here since
-  for (const std::string& subfolder : subfolders_) {
-    fs::create_directories(folder_ / subfolder, error);
-    check(error, folder_ / subfolder, "make this folder");
-  }
-}
-
-void OutputFolder::record(char sign, const std::string& file) {
-  const std::string line = std::exchange(journal_prefix_, "") + sign + file + '\n';
-  journal_->write(std::as_bytes(std::span(line)));
+  make_folder(folder_);
+  journal_.open();
+  for (const std::string& subfolder : subfolders_) make_folder(folder_ / subfolder);
 }
 
 void OutputFolder::write(const std::string& file, std::span<const std::byte> bytes) {
-  const fs::path path = folder_ / file;
-  const fs::path partial = partial_path(path);
-  bool replaces = false;
-  {
-    const std::scoped_lock lock(mutex_);
-    refuse_if_foreign(file);
-    replaces = !own_.insert(file).second;
-    if (!replaces) record('+', file);
+  const fs::path partial = partial_path(folder_ / file);
+  refuse_if_foreign(file);
+  if (journal_.has_claimed(file)) {
+    remove_file(partial);
+  } else {
+    journal_.claim(file);
   }
-  if (replaces) remove_file(partial);
-  std::error_code error;
-  try {
-    OutputFile output(partial, OutputFile::Mode::create_new);
-    output.write(bytes);
-    output.close();
-    // Renaming over a file makes ext4 write the new one out at once, which would slow a second bake severalfold.
-    if (replaces) remove_file(path);
-    fs::rename(partial, path, error);
-    check(error, path, "write");
-  } catch (const Failure&) {
-    fs::remove(partial, error);
-    throw;
-  }
+  write_whole_file(folder_ / file, partial, bytes, [&] { journal_.stamp(file, partial, bytes); });
 }
 
 void OutputFolder::remove_own(const std::function<bool(const std::string&)>& is_stale) {
-  const std::scoped_lock lock(mutex_);
-  std::erase_if(own_, [&](const std::string& file) {
-    if (!is_stale(file)) return false;
-    remove_file(folder_ / file);
+  for (const std::string& file : journal_.claimed()) {
+    if (!is_stale(file)) continue;
+    if (journal_.made(file)) remove_file(folder_ / file);
     remove_file(partial_path(folder_ / file));
-    record('-', file);
-    return true;
-  });
+    journal_.forget(file);
+  }
 }
 
 }  // namespace ripplebake

@@ -1,18 +1,14 @@
 // The folder that a bake writes to, and the rule that only files the tool made are ever replaced or removed.
-//
-// A hidden journal lists them, a line each: "+path" goes in before a file is made, and "-path" after it is removed.
 #pragma once
 
 #include <filesystem>
 #include <functional>
-#include <mutex>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "core/platform.h"
+#include "bake/journal.h"
 
 namespace ripplebake {
 
@@ -30,18 +26,13 @@ class OutputFolder {
   void remove_own(const std::function<bool(const std::string&)>& is_stale);
 
  private:
-  void read_journal();
   void refuse_obstacles() const;
   void refuse_if_foreign(const std::string& file) const;
-  void record(char sign, const std::string& file);
 
   std::filesystem::path folder_;
   std::vector<std::string> files_;
   std::set<std::string> subfolders_;
-  std::mutex mutex_;
-  std::set<std::string> own_;
-  std::string journal_prefix_;  // what must come before the next line: the header, or the end of a torn line
-  std::optional<OutputFile> journal_;
+  Journal journal_;
 };
 
 }  // namespace ripplebake

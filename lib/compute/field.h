@@ -27,6 +27,15 @@ inline Buffer allocate_floats(Device& device, const Layout& layout, Access acces
   return device.allocate(element_count(layout) * sizeof(float), access);
 }
 
+// Keeps buffers alive for an owner that needs only their addresses.
+class BufferKeeper {
+ public:
+  Address operator()(Buffer buffer) { return buffers_.emplace_back(std::move(buffer)).address; }
+
+ private:
+  std::vector<Buffer> buffers_;
+};
+
 template <class T>
 Buffer upload_values(Device& device, const std::vector<T>& values) {
   Buffer buffer = device.allocate(values.size() * sizeof(T), Access::device_only);

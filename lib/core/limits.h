@@ -13,6 +13,7 @@ inline constexpr std::size_t kShapePoints = 1'000'000;
 inline constexpr double kRainDrops = 100'000'000;
 inline constexpr std::size_t kSceneBytes = std::size_t{64} << 20;
 inline constexpr std::size_t kSceneNesting = 64;
+inline constexpr double kTexelAspect = 100;  // for waves
 inline constexpr double kSolverSteps = 1'000'000'000;
 
 }  // namespace ripplebake::limits

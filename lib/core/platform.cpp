@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -46,7 +47,18 @@ std::uint64_t usable_memory() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
   }
-  if (std::uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
+  // A line is "number:controllers:group", with no controllers in version 2. Any group above may hold the limit.
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool is_unified = line.starts_with("0::");
+    if (!is_unified && line.find(":memory:") == std::string::npos) continue;
+    const std::filesystem::path root = is_unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (std::filesystem::path group = line.substr(line.find(":/") + 2);; group = group.parent_path()) {
+      std::ifstream file(root / group / (is_unified ? "memory.max" : "memory.limit_in_bytes"));
+      if (std::uint64_t limit = 0; file >> limit) bytes = std::min(bytes, limit);
+      if (!group.has_relative_path()) break;
+    }
+  }
   return bytes;
 }
 
@@ -78,6 +90,13 @@ void* load_module_function(const std::string& name, const char* function) {
   return address;
 }
 
+std::string file_identity(const std::filesystem::path& path) {
+  // File systems reuse a number at once, so it takes the time of birth too.
+  struct statx status {};
+  if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_INO | STATX_BTIME, &status) != 0) return "none";
+  return fmt::format("{}:{}.{}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
+}
+
 OutputFile::OutputFile(std::filesystem::path path, Mode mode)
     : path_(std::move(path)),
       descriptor_(open(path_.c_str(),
@@ -96,6 +115,10 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) bytes = bytes.subspan(written);
   }
+}
+
+void OutputFile::truncate() {
+  if (ftruncate(descriptor_, 0) != 0) fail();
 }
 
 // A file system that has no locks cannot say that the file is held.

@@ -10,7 +10,7 @@
 
 namespace ripplebake {
 
-// Bytes that this process may use: the least of the machine's memory, its container's and its own limits.
+// Bytes that this process may use: the least of the machine's memory, its control groups' and its own limits.
 std::uint64_t usable_memory();
 
 // Zeroed, page-aligned memory. Pages that are never written take no room. Throws std::bad_alloc.
@@ -25,6 +25,9 @@ void survive_failed_writes();
 // Finds `function` in the module `name`, which lies in lib/ripplebake beside the program's bin folder.
 void* load_module_function(const std::string& name, const char* function);
 
+// Text that stays the same while a file is edited or renamed, and differs for another file given its name.
+std::string file_identity(const std::filesystem::path& path);
+
 // An open file that is only appended to. Every failure throws Failure with the path and the system's reason.
 class OutputFile {
  public:
@@ -36,6 +39,7 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::span<const std::byte> bytes);
+  void truncate();
   // False if another process holds the file. The lock ends when the file is closed or the process dies.
   bool try_lock();
   // Some file systems report a failed write only here.

@@ -5,6 +5,7 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfOutputFile.h>
+#include <ImfStringAttribute.h>
 #include <openexr.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -58,12 +59,12 @@ void check(exr_result_t result) {
 }
 
 // OpenEXR's C interface is the one that takes chunks compressed elsewhere.
-void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byte>>& blocks,
+void assemble_zip(const FrameView& frame, const std::string& label, const std::vector<std::vector<std::byte>>& blocks,
                   std::vector<std::byte>& file) {
   // With room for everything, nothing can throw through the C library.
   std::size_t room = 4096;
   for (const auto& block : blocks) room += block.size() + 16;
-  if (room > file.capacity()) file.reserve(room + room / 4);
+  if (room > file.capacity()) file.reserve(room + std::min<std::size_t>(room / 4, 1 << 20));
 
   exr_context_initializer_t settings{};
   settings.size = sizeof settings;
@@ -85,6 +86,7 @@ void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byt
     check(exr_add_channel(context, part, channel_name(frame, channel), frame.is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                           EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
   }
+  if (!label.empty()) check(exr_attr_set_string(context, part, kLabelKey, label.c_str()));
   check(exr_write_header(context));
   for (std::size_t block = 0; block < blocks.size(); ++block) {
     check(exr_write_scanline_chunk(context, part, static_cast<int>(block) * kZipRows, blocks[block].data(),
@@ -94,17 +96,17 @@ void assemble_zip(const FrameView& frame, const std::vector<std::vector<std::byt
 
 }  // namespace
 
-ExrEncoder::Result ExrEncoder::encode(const FrameView& frame, ExrCompression compression) {
+ExrEncoder::Result ExrEncoder::encode(const FrameView& frame, ExrCompression compression, const std::string& label) {
   file_.clear();
   if (compression == ExrCompression::zip) {
-    const SampleRange range = encode_zip(frame);
+    const SampleRange range = encode_zip(frame, label);
     return {file_, range};
   }
-  encode_with_openexr(frame, compression);
+  encode_with_openexr(frame, compression, label);
   return {file_, sample_range(frame, 0, frame.height * frame.channels)};
 }
 
-SampleRange ExrEncoder::encode_zip(const FrameView& frame) {
+SampleRange ExrEncoder::encode_zip(const FrameView& frame, const std::string& label) {
   const int count = divide_up(frame.height, kZipRows);
   blocks_.resize(count);
   std::vector<SampleRange> ranges(count);
@@ -116,16 +118,17 @@ SampleRange ExrEncoder::encode_zip(const FrameView& frame) {
       zip_block(frame, first_line, end_line, blocks_[block]);
     });
   });
-  assemble_zip(frame, blocks_, file_);
+  assemble_zip(frame, label, blocks_, file_);
   SampleRange range;
   for (const SampleRange& part : ranges) range.include(part);
   return range;
 }
 
-void ExrEncoder::encode_with_openexr(const FrameView& frame, ExrCompression compression) {
+void ExrEncoder::encode_with_openexr(const FrameView& frame, ExrCompression compression, const std::string& label) {
   const Imf::PixelType type = frame.is_half ? Imf::HALF : Imf::FLOAT;
   Imf::Header header(frame.width, frame.height);
   header.compression() = compression == ExrCompression::piz ? Imf::PIZ_COMPRESSION : Imf::NO_COMPRESSION;
+  if (!label.empty()) header.insert(kLabelKey, Imf::StringAttribute(label));
   Imf::FrameBuffer pixels;
   for (int channel = 0; channel < frame.channels; ++channel) {
     header.channels().insert(channel_name(frame, channel), Imf::Channel(type));

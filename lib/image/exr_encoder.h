@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "image/frame.h"
@@ -18,11 +19,15 @@ class ExrEncoder {
     SampleRange range;
   };
 
-  Result encode(const FrameView& frame, ExrCompression compression);
+  // A `label` goes into the header as a text attribute named kLabelKey.
+  Result encode(const FrameView& frame, ExrCompression compression, const std::string& label = "");
+
+  // The last file, for keeping.
+  std::vector<std::byte> take_file() { return std::move(file_); }
 
  private:
-  SampleRange encode_zip(const FrameView& frame);
-  void encode_with_openexr(const FrameView& frame, ExrCompression compression);
+  SampleRange encode_zip(const FrameView& frame, const std::string& label);
+  void encode_with_openexr(const FrameView& frame, ExrCompression compression, const std::string& label);
 
   std::vector<std::vector<std::byte>> blocks_;
   std::vector<std::byte> file_;

@@ -21,6 +21,9 @@ struct FrameView {
   const std::byte* line(int index) const { return samples + static_cast<std::size_t>(index) * pitch * sample_bytes(); }
 };
 
+// Names the text that a single image carries near its start: who made it, and how to decode it.
+inline constexpr const char* kLabelKey = "ripplebake";
+
 struct SampleRange {
   float low = std::numeric_limits<float>::infinity();
   float high = -std::numeric_limits<float>::infinity();

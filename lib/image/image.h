@@ -1,10 +1,14 @@
 // An artist's image, as stored: no gamma, profile or premultiplication is applied.
 #pragma once
 
+#include <algorithm>
+#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <span>
 
 namespace ripplebake {
 
@@ -14,6 +18,9 @@ class Image {
  public:
   // Zeroed. Throws InputError, before allocating, if the size is past the limit or the machine's memory.
   Image(const std::filesystem::path& file, std::int64_t width, std::int64_t height, int channels, SampleType type);
+
+  // Throws InputError if the size is empty or past the limit.
+  static void check_size(const std::filesystem::path& file, std::int64_t width, std::int64_t height);
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -27,15 +34,18 @@ class Image {
   // Turns the filled image as an EXIF orientation, 1 to 8, asks. Other values leave it as it is.
   void orient(int orientation);
 
-  // Row 0 is the top. Integers count from 0 to 1.
-  float sample(int x, int y, int channel) const {
-    const std::ptrdiff_t index = first_ + x * x_stride_ + y * y_stride_ + channel;
-    if (type_ == SampleType::u8)
-      return static_cast<float>(reinterpret_cast<const std::uint8_t*>(pixels_.get())[index]) / 255;
-    if (type_ == SampleType::u16)
-      return static_cast<float>(reinterpret_cast<const std::uint16_t*>(pixels_.get())[index]) / 65535;
-    return reinterpret_cast<const float*>(pixels_.get())[index];
+  SampleType type() const { return type_; }
+  // Fills `values` with one channel, from column x onwards. Row 0 is the top. Integers count from 0 to 1.
+  void read(int x, int y, int channel, std::span<float> values) const;
+  float sample(int x, int y, int channel) const;
+
+  // What a value, as the file stores it, reads as. Text often rounds the largest float up past the largest.
+  float sample_of(double stored) const {
+    return static_cast<float>(std::clamp<double>(stored, -FLT_MAX, FLT_MAX)) / full_scale;
   }
+
+  float full_scale;              // the stored integer that counts as 1; 1 if the file holds floats
+  std::optional<float> no_data;  // the sample that the file says marks missing data; may be NaN
 
  private:
   int width_ = 0;

@@ -1,6 +1,7 @@
 #include "image/oiio_module.h"
 
 #include <OpenImageIO/imageio.h>
+#include <tiffio.h>
 
 #include <algorithm>
 #include <cstring>
@@ -12,15 +13,15 @@ namespace ripplebake {
 namespace {
 
 [[noreturn]] void refuse(const std::filesystem::path& file, const std::string& reason) {
-  throw InputError("{}: cannot read this image, which may be truncated: {}", file.string(),
-                   reason.substr(0, reason.find('\n')));
+  throw InputError("{}: cannot read this image; it is truncated, damaged or of a kind that is not supported: {}",
+                   file.string(), reason.substr(0, reason.find('\n')));
 }
 
 // The file's channels that make up grey or RGB, then alpha if there is one.
-std::vector<int> wanted_channels(const OIIO::ImageSpec& spec) {
-  // The second channel of a grey TIFF or TGA is alpha even where the reader does not say so.
-  const int alpha =
-      spec.alpha_channel < 0 && spec.nchannels == 2 && spec.channelnames[0] != "R" ? 1 : spec.alpha_channel;
+std::vector<int> wanted_channels(const OIIO::ImageSpec& spec, std::string_view format) {
+  // The GIF reader counts its alpha from 1, and others do not say that the second channel of a grey image is alpha.
+  int alpha = std::min(spec.alpha_channel, spec.nchannels - 1);
+  if (alpha < 0 && spec.nchannels == 2 && format != "openexr") alpha = 1;
   std::vector<int> channels;
   for (int channel = 0; channel < spec.nchannels && channels.size() < 3; ++channel) {
     if (channel != alpha) channels.push_back(channel);
@@ -30,36 +31,94 @@ std::vector<int> wanted_channels(const OIIO::ImageSpec& spec) {
   return channels;
 }
 
+// GDAL's tag, a number as text, which OpenImageIO does not pass on.
+std::optional<double> geotiff_no_data(const std::filesystem::path& file) {
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(file.c_str(), "r"), TIFFClose);
+  const TIFFField* field = tiff ? TIFFFindField(tiff.get(), TIFFTAG_GDAL_NODATA, TIFF_ANY) : nullptr;
+  if (field == nullptr) return std::nullopt;
+  std::uint32_t length = 0;
+  const char* text = nullptr;
+  const int found = TIFFFieldPassCount(field) != 0 ? TIFFGetField(tiff.get(), TIFFTAG_GDAL_NODATA, &length, &text)
+                                                   : TIFFGetField(tiff.get(), TIFFTAG_GDAL_NODATA, &text);
+  if (found == 0 || text == nullptr) return std::nullopt;
+  return std::strtod(text, nullptr);
+}
+
+// The stored integer that counts as 1, or 1 for floats.
+float full_scale_of(OIIO::TypeDesc type) {
+  return type.is_floating_point()
+             ? 1
+             : std::ldexp(1.0f, static_cast<int>(8 * type.size()) - (type.is_signed() ? 1 : 0)) - 1;
+}
+
+// The picture is the display window. An EXR's data may cover more of the plane, or less, which leaves black.
+void copy_row(const OIIO::ImageSpec& spec, int y, const std::byte* row, const std::vector<int>& channels,
+              std::size_t size, Image& image) {
+  const std::int64_t picture_y = std::int64_t{y} - spec.full_y;
+  const std::int64_t shift = std::int64_t{spec.x} - spec.full_x;
+  if (picture_y < 0 || picture_y >= spec.full_height) return;
+  std::byte* to = image.data() + picture_y * spec.full_width * channels.size() * size;
+  if (shift == 0 && spec.width == spec.full_width && std::ssize(channels) == spec.nchannels &&
+      std::is_sorted(channels.begin(), channels.end())) {
+    std::memcpy(to, row, spec.width * channels.size() * size);
+    return;
+  }
+  for (std::int64_t x = std::max<std::int64_t>(-shift, 0);
+       x < std::min<std::int64_t>(spec.width, spec.full_width - shift); ++x) {
+    for (std::size_t c = 0; c < channels.size(); ++c) {
+      std::memcpy(to + ((x + shift) * channels.size() + c) * size, row + (x * spec.nchannels + channels[c]) * size,
+                  size);
+    }
+  }
+}
+
 Image read(const std::filesystem::path& file) {
   OIIO::ImageSpec hints;
   hints["oiio:UnassociatedAlpha"] = 1;
   const auto input = OIIO::ImageInput::open(file.string(), &hints);
   if (!input) refuse(file, OIIO::geterror());
   const OIIO::ImageSpec spec = input->spec();
+  const std::string_view kind = input->format_name();
   if (spec.deep || spec.depth > 1 || spec.nchannels < 1) throw InputError("{}: not a flat image", file.string());
+  constexpr int kPhotoshopCmyk = 4;
+  if (spec.get_int_attribute("psd:ColorMode") == kPhotoshopCmyk && spec.nchannels > 3) {
+    throw InputError("{}: the transparency of a CMYK PSD cannot be read; save it as RGB", file.string());
+  }
 
   const bool narrow = spec.format == OIIO::TypeDesc::UINT8;
-  const bool integers = narrow || spec.format == OIIO::TypeDesc::UINT16;
-  const SampleType type = narrow ? SampleType::u8 : integers ? SampleType::u16 : SampleType::f32;
-  const OIIO::TypeDesc format = integers ? spec.format : OIIO::TypeDesc::FLOAT;
-  const std::vector<int> channels = wanted_channels(spec);
-  const int count = static_cast<int>(channels.size());
+  const bool kept = narrow || spec.format == OIIO::TypeDesc::UINT16;
+  const OIIO::TypeDesc format = kept ? spec.format : OIIO::TypeDesc::FLOAT;
+  const std::vector<int> channels = wanted_channels(spec, kind);
+  Image::check_size(file, spec.width, spec.height);
+  Image::check_size(file, std::max(spec.tile_width, 1), std::max(spec.tile_height, 1));
+  Image image(file, spec.full_width, spec.full_height, static_cast<int>(channels.size()),
+              narrow ? SampleType::u8
+              : kept ? SampleType::u16
+                     : SampleType::f32);
+  image.full_scale = full_scale_of(spec.format);
+  if (const auto stored = kind == "tiff" ? geotiff_no_data(file) : std::nullopt)
+    image.no_data = image.sample_of(*stored);
 
-  Image stored(file, spec.width, spec.height, spec.nchannels, type);
-  // A truncated JPEG reads as a success, padded with grey, and leaves only a message.
-  if (!input->read_image(0, 0, 0, spec.nchannels, format, stored.data()) || input->has_error())
-    refuse(file, input->geterror());
-
-  // The picture is the display window. An EXR's data may cover more of the plane, or less, which leaves black.
-  Image image(file, spec.full_width, spec.full_height, count, type);
-  const std::size_t size = format.size();
-  for (int y = std::max(spec.y, spec.full_y); y < std::min(spec.y + spec.height, spec.full_y + spec.full_height); ++y) {
-    for (int x = std::max(spec.x, spec.full_x); x < std::min(spec.x + spec.width, spec.full_x + spec.full_width); ++x) {
-      const std::size_t from = (static_cast<std::size_t>(y - spec.y) * spec.width + (x - spec.x)) * spec.nchannels;
-      const std::size_t to = (static_cast<std::size_t>(y - spec.full_y) * spec.full_width + (x - spec.full_x)) * count;
-      for (int c = 0; c < count; ++c)
-        std::memcpy(image.data() + (to + c) * size, stored.data() + (from + channels[c]) * size, size);
+  // A band at a time, so that a truncated file is found out before all its claimed size is filled. A truncated
+  // JPEG reads as a success, padded with grey, and leaves only a message.
+  const int band = std::min(spec.tile_height > 0 ? spec.tile_height : 256, spec.height);
+  const std::size_t row_bytes = format.size() * spec.nchannels * spec.width;
+  std::vector<std::byte> rows(row_bytes * band);
+  for (int y = spec.y; y < spec.y + spec.height; y += band) {
+    const int end = std::min(y + band, spec.y + spec.height);
+    const bool is_read =
+        spec.tile_height > 0
+            ? input->read_tiles(0, 0, spec.x, spec.x + spec.width, y, end, 0, 1, 0, spec.nchannels, format, rows.data())
+            : input->read_scanlines(0, 0, y, end, 0, 0, spec.nchannels, format, rows.data());
+    if (!is_read || input->has_error()) refuse(file, input->geterror());
+    if (!kept && image.full_scale != 1) {
+      // Rounded as Image::sample_of rounds, so that the mark for missing data is found again.
+      for (float& value : std::span(reinterpret_cast<float*>(rows.data()), rows.size() / sizeof(float))) {
+        value = image.sample_of(std::rint(value * image.full_scale));
+      }
     }
+    for (int row = y; row < end; ++row)
+      copy_row(spec, row, &rows[(row - y) * row_bytes], channels, format.size(), image);
   }
   image.orient(spec.get_int_attribute("Orientation", 1));
   return image;

@@ -48,9 +48,14 @@ Image read_png(const std::filesystem::path& path, std::FILE* file) {
   if (transparency_error != SPNG_ECHUNKAVAIL) check(transparency_error);
 
   const bool deep = header.bit_depth == 16;
-  const bool grey = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && transparency_error != 0;
-  Image image(path, header.width, header.height, grey ? 1 : 4, deep ? SampleType::u16 : SampleType::u8);
-  const int format = grey ? (deep ? SPNG_FMT_PNG : SPNG_FMT_G8) : (deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8);
+  // With no transparency to expand, grey and colour keep their own channels.
+  const bool opaque = transparency_error != 0 && (header.color_type & 4) == 0;
+  const int channels = !opaque ? 4 : header.color_type == SPNG_COLOR_TYPE_GRAYSCALE ? 1 : 3;
+  Image image(path, header.width, header.height, channels, deep ? SampleType::u16 : SampleType::u8);
+  const int format = deep            ? (opaque ? SPNG_FMT_PNG : SPNG_FMT_RGBA16)
+                     : channels == 1 ? SPNG_FMT_G8
+                     : opaque        ? SPNG_FMT_RGB8
+                                     : SPNG_FMT_RGBA8;
   check(spng_decode_image(png.get(), image.data(), image.bytes(), format, SPNG_DECODE_TRNS));
   check(spng_decode_chunks(png.get()));
   if (spng_exif exif{}; spng_get_exif(png.get(), &exif) == 0) {

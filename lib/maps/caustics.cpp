@@ -10,7 +10,7 @@
 namespace ripplebake {
 namespace {
 
-// The cells along one axis whose light can reach the picture, with two more at each end to give them corners.
+// The cells along one axis whose light can reach the picture, with the apron at each end.
 struct Span {
   int first;
   int count;
@@ -18,12 +18,11 @@ struct Span {
 
 // `drifts` are the least and greatest shifts through still water, and `sway` what waves can add, in cells.
 Span lighting_span(int cells, Range drifts, double sway) {
-  constexpr int kApron = 2;
   const double margin = sway + 3;
   // The mirrored surface repeats every two domains, and no part of it may shine twice.
   const double count = std::min<double>(std::ceil(cells + drifts.high - drifts.low + 2 * margin), 2 * cells);
   const double first = std::round((cells - drifts.low - drifts.high - count) / 2);
-  return {static_cast<int>(std::fmod(first, 2 * cells)) - kApron, static_cast<int>(count) + 2 * kApron};
+  return {static_cast<int>(std::fmod(first, 2 * cells)) - kWindowApron, static_cast<int>(count) + 2 * kWindowApron};
 }
 
 struct Window {
@@ -66,15 +65,15 @@ class Caustics {
 
     const WaterMask window_wet = resampled(context.wet, mirrored_texels(span.columns, cells.width, across),
                                            mirrored_texels(span.rows, cells.height, down));
-    const Bytes links = keep(upload_field(device_, links_of(window_wet)));
-    const Floats clearance = keep(upload_field(device_, clearance_of(context.wet)));
-    const Floats mirrored = keep(allocate_floats(device_, window));
-    const Floats offset_x = keep(allocate_floats(device_, window));
-    const Floats offset_y = keep(allocate_floats(device_, window));
-    const Floats entering = keep(allocate_floats(device_, window));
-    const Floats tally = keep(allocate_floats(device_, texels));
-    const Floats landed = keep(allocate_floats(device_, texels));
-    const Floats blurred = keep(allocate_floats(device_, texels));
+    const Bytes links = keep_(upload_field(device_, links_of(window_wet)));
+    const Floats clearance = keep_(upload_field(device_, clearance_of(context.wet)));
+    const Floats mirrored = keep_(allocate_floats(device_, window));
+    const Floats offset_x = keep_(allocate_floats(device_, window));
+    const Floats offset_y = keep_(allocate_floats(device_, window));
+    const Floats entering = keep_(allocate_floats(device_, window));
+    const Floats tally = keep_(allocate_floats(device_, texels));
+    const Floats landed = keep_(allocate_floats(device_, texels));
+    const Floats blurred = keep_(allocate_floats(device_, texels));
     const bool has_land =
         std::find(context.wet.values.begin(), context.wet.values.end(), 0) != context.wet.values.end();
     mirror_ = {0, mirrored, layout_for(cells.width, cells.height), window, span.columns.first, span.rows.first};
@@ -84,7 +83,7 @@ class Caustics {
     const double level_part = std::cos(radians(scene.light.elevation));
     const auto blur = [&](double radius, int size) {
       const std::vector<float> taps = disc_taps(radius, size);
-      return BlurParams{landed, blurred, keep(upload_values(device_, taps)), clearance,
+      return BlurParams{landed, blurred, keep_(upload_values(device_, taps)), clearance,
                         {},     texels,  static_cast<int>(taps.size()) - 1};
     };
     for (const Sunbeam& beam : sunbeams(scene.light, depth)) {
@@ -132,7 +131,7 @@ class Caustics {
     for (Colour& colour : colours_) {
       colour.blur_columns.map = frame;
       device_.run<Pass::refract>(colour.refract, window.width, window.height);
-      device_.run<Pass::deposit>(colour.deposit, window.width - 4, window.height - 4);
+      device_.run<Pass::deposit>(colour.deposit, window.width - 2 * kWindowApron, window.height - 2 * kWindowApron);
       device_.run<Pass::collect>(collect_, texels.width, texels.height);
       device_.run<Pass::blur_rows>(colour.blur_rows, texels.width, texels.height);
       device_.run<Pass::blur_columns>(colour.blur_columns, texels.width, texels.height);
@@ -148,10 +147,8 @@ class Caustics {
     BlurParams blur_columns;
   };
 
-  Address keep(Buffer buffer) { return buffers_.emplace_back(std::move(buffer)).address; }
-
   Device& device_;
-  std::vector<Buffer> buffers_;
+  BufferKeeper keep_;
   MirrorParams mirror_{};
   CollectParams collect_{};
   std::vector<Colour> colours_;
@@ -172,7 +169,7 @@ MapKind caustics_map() {
       caustics->render(surface, frame);
     };
   };
-  return {"caustics", "1", 1, 0, needs, make};
+  return {"caustics", "1", 1, 0, needs, make, " (where a focus may be at most 16,384 times as bright as still water)"};
 }
 
 }  // namespace ripplebake

@@ -1,4 +1,4 @@
-// The table of maps. A new map is a file that makes a MapKind, a line in map.cpp, and its name in scene/keys.cpp.
+// The table of wave maps. A new map is a file that makes a MapKind, a line in map.cpp, and its name in scene/keys.cpp.
 #pragma once
 
 #include <functional>
@@ -34,6 +34,7 @@ struct MapKind {
   double decode_offset;
   MapNeeds (*needs)(const Scene& scene, const Grid& cells);
   MapRenderer (*make)(const MapContext& context);
+  const char* overflow = "";  // follows a file's name, if the map has its own way of not being finite
 };
 
 // The name must be one that a valid scene can hold.

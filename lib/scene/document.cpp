@@ -131,8 +131,10 @@ Document read_document(const std::string& file_or_preset, const std::vector<std:
   document.origins.assign("", layer.origin);
 
   std::set<std::string> seen;
+  std::string chain;
   for (bool is_top = true;; is_top = false) {
     seen.insert(layer.identity);
+    chain += layer.origin.label + " extends ";
     const json extends = layer.root.value("extends", json());
     const bool has_base = layer.root.erase("extends") > 0;
     if (!is_top) layer.root.erase("name");
@@ -143,7 +145,7 @@ Document read_document(const std::string& file_or_preset, const std::vector<std:
     if (!extends.is_string())
       throw InputError("{}expected a preset's name or a path, not {}", place, extends.type_name());
     layer = read_layer(extends, resolve_path(extends, layer.origin), place, document.problems);
-    if (seen.contains(layer.identity)) throw InputError("{}a cycle: {} extends itself", place, layer.origin.label);
+    if (seen.contains(layer.identity)) throw InputError("{}a cycle: {}{}", place, chain, layer.origin.label);
   }
   for (const std::string& setting : settings) apply_setting(setting, document);
   return document;

@@ -47,7 +47,10 @@ class Builder final : public nlohmann::json_sax<json> {
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
     cause = cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 160));
-    throw InputError("{}: line {}, column {}: not valid UTF-8 JSON: {}", label_, line, column, cause);
+    const char* advice = position <= 2                                       ? "; a scene is JSON, saved as UTF-8"
+                         : cause.find("backslash") != std::string_view::npos ? "; in a path, write / or two backslashes"
+                                                                             : "";
+    throw InputError("{}: line {}, column {}: not valid JSON: {}{}", label_, line, column, cause, advice);
   }
 
  private:

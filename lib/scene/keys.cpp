@@ -11,7 +11,6 @@ namespace {
 using Kind = Type::Kind;
 constexpr const char* kRequired = Key::kRequired;
 constexpr const char* kDerived = Key::kDerived;
-constexpr double kAnyLength = 1'000'000;
 
 Type number(double low, double high) { return {.kind = Kind::number, .low = low, .high = high}; }
 Type integer(double low, double high) { return {.kind = Kind::integer, .low = low, .high = high}; }
@@ -21,7 +20,7 @@ Type path() { return {.kind = Kind::path}; }
 Type choice(std::vector<std::string> names) { return {.kind = Kind::choice, .names = std::move(names)}; }
 Type object(std::vector<Key> keys) { return {.kind = Kind::object, .keys = std::move(keys)}; }
 Type either(Type first, Type second) { return {.kind = Kind::either, .parts = {std::move(first), std::move(second)}}; }
-Type list(Type item, double fewest, double most = kAnyLength) {
+Type list(Type item, double fewest, double most = limits::kSources) {
   return {.kind = Kind::list, .low = fewest, .high = most, .parts = {std::move(item)}};
 }
 Type pair(Type item) { return list(std::move(item), 2, 2); }
@@ -43,8 +42,59 @@ Type extent() { return number(1e-5, 1e7); }
 Type seconds() { return number(0, 1e7); }
 Type amplitude() { return number(-1e4, 1e4); }
 
+Type elevation() { return number(-1e7, 1e7); }
+Type channel() { return choice({"auto", "alpha", "brightness", "red", "green", "blue", "a", "r", "g", "b"}); }
+
+// `keys`, and those that put a mesh in the world.
+std::vector<Key> with_placement(std::vector<Key> keys) {
+  keys.insert(keys.end(),
+              {{"up", choice({"y", "z"}), kDerived,
+                "A mesh's up axis. With `y`, z points south. glTF and FBX say; OBJ needs it."},
+               {"units", number(1e-9, 1e6), kDerived, "Metres to a mesh's unit. glTF and FBX say; OBJ needs it."},
+               {"position", point(), kDerived, "Where a mesh's origin goes, in metres. By default [0, 0]."},
+               {"angle", number(-3600, 3600), kDerived, "Degrees to turn a mesh, counter-clockwise. By default 0."}});
+  return keys;
+}
+
+Type terrain() {
+  return object(with_placement({
+      {"file", path(), kRequired,
+       "An image, a 16-bit `.raw` or `.r16` heightmap, or an `.obj`, `.gltf`, `.glb` or `.fbx` mesh. An image or "
+       "heightmap covers the domain."},
+      {"scale", number(-1e10, 1e10), kDerived,
+       "Elevation is offset + scale × sample, with integer samples counted from 0 to 1. By default 1."},
+      {"offset", elevation(), "0", "Metres."},
+      {"engine", choice({"unity", "unreal"}), kDerived,
+       "Reads the file as that engine does. `scale` must then be Unity's terrain height in metres, or Unreal's Z "
+       "scale."},
+      {"align", choice({"center", "vertex"}), kDerived,
+       "Whether the outermost samples lie half a sample within the domain's edge, or on it. `vertex` with an `engine`, "
+       "else `center`."},
+      {"first_row", choice({"north", "south"}), kDerived,
+       "By default `south` for Unity's RAW and for any `.raw` file without an `engine`, else `north`."},
+      {"channel", channel(), kDerived, "Needed only if red, green and blue differ."},
+      {"nodata", either(number(-1e308, 1e308), choice({"nan"})), kDerived,
+       "The stored value that marks missing data. A GeoTIFF's own tag is used without it."},
+      {"nodata_elevation", elevation(), kDerived,
+       "Metres, where data is missing or a mesh does not reach. By default that is land."},
+      {"samples", pair(integer(1, limits::kImagePixelsPerSide)), kDerived,
+       "Across and down, for a RAW file that is not square."},
+      {"byte_order", choice({"little", "big"}), kDerived, "Of a RAW file. By default `little`."},
+  }));
+}
+
+Type shore() {
+  return object({
+      {"band", extent(), kDerived, "Metres either side of the shore at which `sdf` is clamped. By default it is not."},
+      {"border", boolean(), "false", "Counts the domain's edge as a shore, where it does not wrap."},
+      {"min_area", number(0, 1e14), "0", "m². Islands and puddles no larger are removed, for the waves too."},
+      {"foam_width", extent(), kDerived,
+       "Metres of water that `shore_foam` fades over. By default a fiftieth of the domain's longer side."},
+  });
+}
+
 Type domain() {
-  const Type edge = choice({"wall"});
+  const Type edge = choice({"wall", "open", "wrap"});
   const auto side = [&](const char* name) { return Key{name, edge, R"("wall")", "This side of the domain."}; };
   return object({
       {"size", pair(number(1e-3, 1e7)), kRequired, "Metres east and north."},
@@ -52,7 +102,8 @@ Type domain() {
        "Texels across and down, or on the longer side."},
       {"origin", point(), "[0, 0]", "The south-west corner, in metres."},
       {"edges", either(edge, object({side("west"), side("east"), side("south"), side("north")})), R"("wall")",
-       "What the water meets at the domain's edge, on all sides or on each. A wall reflects."},
+       "On all sides, or on each of `west`, `east`, `south` and `north`. Wave maps need `wall`, which reflects. "
+       "Distances reach across `wrap`."},
   });
 }
 
@@ -62,8 +113,8 @@ Type water() {
        "`dispersive` is real water, whose waves travel at speeds set by their length. `classic` has one speed."},
       {"speed", number(1e-4, 1e4), kDerived,
        "Of the classic model, in m/s. By default the square root of gravity times depth."},
-      {"depth", number(1e-4, 2e4), "0.5", "Metres from the surface to the level bed."},
-      {"level", number(-1e7, 1e7), "0", "Elevation of the surface at rest, in metres. Heights are measured from it."},
+      {"depth", number(1e-4, 2e4), "0.5", "Metres from the surface to the level bed, where there is no terrain."},
+      {"level", elevation(), "0", "Elevation of the surface at rest, in metres. Terrain and meshes above it are land."},
       {"damping", number(0, 1e3), "0.5", "Per second. All motion is multiplied by exp(-damping × age)."},
       {"viscosity", number(0, 10), "1e-6",
        "Kinematic, in m²/s. A wave of wavenumber k also decays at 2 × viscosity × k²."},
@@ -78,7 +129,7 @@ Type boundary() {
   return tagged({
       {"mask",
        {{"file", path(), kRequired, "An image that covers the domain. White or opaque is water."},
-        {"channel", choice({"auto", "alpha", "brightness", "red", "green", "blue", "a", "r", "g", "b"}), R"("auto")",
+        {"channel", channel(), R"("auto")",
          "`auto` is alpha where alpha varies, else brightness. Values are read as stored."},
         {"threshold", number(0, 1), "0.5", "Values above this are water."},
         invert}},
@@ -96,6 +147,10 @@ Type boundary() {
        {{"points", list(point(), 2), kRequired, "The centre line. Ends and joints are round."},
         {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."},
         invert}},
+      {"mesh",
+       with_placement({{"file", path(), kRequired, "An OBJ, glTF or FBX file, which is cut at the water's level."},
+                       {"elevation", elevation(), "0", "Metres to raise it."},
+                       invert})},
   });
 }
 
@@ -142,11 +197,13 @@ Type light() {
 }
 
 Type output() {
+  std::vector<std::string> maps = wave_map_names();
+  maps.insert(maps.end(), {"sdf", "shore_direction", "shore_foam", "mask", "depth"});
   return object({
-      {"maps", list(choice({"height", "normal", "caustics"}), 1), R"(["height", "normal"])", "What to bake."},
-      {"format", choice({"exr"}), R"("exr")", "The file format."},
-      {"precision", choice({"half", "float"}), R"("half")", "16 or 32 bits a sample."},
-      {"compression", choice({"zip", "none", "piz"}), R"("zip")", "All are lossless."},
+      {"maps", list(choice(maps), 1), R"(["height", "normal"])", "What to bake."},
+      {"format", choice({"exr", "png", "png16"}), R"("exr")", "Wave maps need `exr`."},
+      {"precision", choice({"half", "float"}), kDerived, "Of an EXR. By default `float` for `sdf`, else `half`."},
+      {"compression", choice({"zip", "none", "piz"}), R"("zip")", "Of an EXR. All are lossless."},
       {"layout", choice({"sequence"}), R"("sequence")", "One file a frame."},
       {"target", choice({"generic"}), R"("generic")", "Whose conventions the files follow."},
   });
@@ -172,6 +229,11 @@ std::string describe_many(const Type& type) {
 
 }  // namespace
 
+const std::vector<std::string>& wave_map_names() {
+  static const std::vector<std::string> kNames = {"height", "normal", "caustics"};
+  return kNames;
+}
+
 const Type& scene_type() {
   static const Type kScene = object({
       {"$schema", text(), kDerived, "For editors: where the output of `ripplebake schema` is saved."},
@@ -181,7 +243,9 @@ const Type& scene_type() {
       {"seed", integer(0, 0x1p53), "0", "Chooses the drops of rain."},
       {"domain", domain(), kRequired, "The rectangle of the world that is baked."},
       {"water", water(), "{}", "How the water moves."},
+      {"terrain", terrain(), kDerived, "The ground, for the shore maps. What stands above the water's level is land."},
       {"boundaries", list(boundary(), 0), "[]", "Land. Water is what every boundary leaves as water."},
+      {"shore", shore(), "{}", "How the shoreline is measured."},
       {"sources", list(source(), 0), "[]", "What disturbs the water."},
       {"time", timing(), "{}", "The frames."},
       {"light", light(), "{}", "The sun, for caustics."},

@@ -7,22 +7,22 @@
 
 namespace ripplebake {
 
-struct Key;
-
-struct Type {
+// Type and Key hold each other. As a template, Type is complete only once Key is too.
+template <class KeyType>
+struct TypeOver {
   enum class Kind { number, integer, boolean, text, path, choice, list, object, tagged, either };
 
   Kind kind = Kind::text;
   double low = 0;  // of a number, or of a list's length; both ends are allowed
   double high = 0;
   std::vector<std::string> names{};  // choice: the choices; tagged: each part's `type`
-  std::vector<Type> parts{};         // list: the item; tagged and either: the alternatives
-  std::vector<Key> keys{};           // object
+  std::vector<TypeOver> parts{};     // list: the item; tagged and either: the alternatives
+  std::vector<KeyType> keys{};       // object
 };
 
 struct Key {
   std::string name;
-  Type type;
+  TypeOver<Key> type;
   // The default, as JSON text. kRequired has none; kDerived is worked out from other keys, or left out.
   std::string fallback;
   std::string meaning;
@@ -33,7 +33,12 @@ struct Key {
   bool has_default() const { return fallback != kRequired && fallback != kDerived; }
 };
 
+using Type = TypeOver<Key>;
+
 const Type& scene_type();
+
+// The maps that need the wave solver. The others come from the shoreline alone.
+const std::vector<std::string>& wave_map_names();
 
 // What a value of this type is, in words: "a number from 0 to 1".
 std::string describe(const Type& type);

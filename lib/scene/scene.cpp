@@ -7,38 +7,15 @@
 #include <limits>
 
 #include "core/limits.h"
+#include "scene/keys.h"
+#include "scene/terrain_keys.h"
 #include "scene/validate.h"
+#include "scene/values.h"
 
 namespace ripplebake {
 namespace {
 
 using nlohmann::json;
-
-Vec2 to_vec2(const json& pair) { return {pair[0], pair[1]}; }
-
-std::vector<Vec2> to_points(const json& list) {
-  std::vector<Vec2> points(list.size());
-  std::transform(list.begin(), list.end(), points.begin(), to_vec2);
-  return points;
-}
-
-// A range means the same in either order.
-Range to_range(const json& value) {
-  const Vec2 ends = value.is_array() ? to_vec2(value) : Vec2{value, value};
-  return {std::min(ends.x, ends.y), std::max(ends.x, ends.y)};
-}
-
-DropShape to_shape(const json& name) { return name == "gaussian" ? DropShape::gaussian : DropShape::crater; }
-
-MaskChannel to_channel(const std::string& name) {
-  static const std::map<std::string, MaskChannel> kChannels = {
-      {"auto", MaskChannel::automatic}, {"brightness", MaskChannel::brightness},
-      {"alpha", MaskChannel::alpha},    {"a", MaskChannel::alpha},
-      {"red", MaskChannel::red},        {"r", MaskChannel::red},
-      {"green", MaskChannel::green},    {"g", MaskChannel::green},
-      {"blue", MaskChannel::blue},      {"b", MaskChannel::blue}};
-  return kChannels.at(name);
-}
 
 class SceneBuilder {
  public:
@@ -51,13 +28,16 @@ class SceneBuilder {
     root.erase("$schema");
     read_name(root);
     scene_.seed = root["seed"];
+    read_output(root["output"]);
     read_domain(root["domain"]);
     read_water(root["water"]);
     read_timing(root["time"]);
     read_boundaries(root["boundaries"]);
     read_sources(root["sources"]);
     read_light(root["light"]);
-    read_output(root["output"]);
+    read_shore(root["shore"]);
+    if (root.contains("terrain")) read_ground(root["terrain"]);
+    warn_of_unused_keys();
     document_.problems.throw_if_any();
     scene_.resolved = std::make_shared<const json>(std::move(root));
     scene_.origins = std::move(document_.origins);
@@ -99,6 +79,76 @@ class SceneBuilder {
       resolution = {std::max(1L, std::lround(size.x * per_metre)), std::max(1L, std::lround(size.y * per_metre))};
     }
     scene_.texels = {to_vec2(domain["origin"]), size, resolution[0], resolution[1]};
+
+    const Grid& texels = scene_.texels;
+    const double aspect = std::max(texels.dx() / texels.dy(), texels.dy() / texels.dx());
+    if (has_waves() && texels.width > 1 && texels.height > 1 && aspect > limits::kTexelAspect) {
+      refuse("/domain/resolution", fmt::format("texels {:g} times as long as wide are past the limit of {} for waves; "
+                                               "give one number, which makes them square",
+                                               aspect, limits::kTexelAspect));
+    }
+
+    const json& edges = domain["edges"];
+    const auto edge = [&](const char* side) -> const json& { return edges.is_string() ? edges : edges[side]; };
+    const auto read_axis = [&](const char* side, const char* opposite) {
+      if ((edge(side) == "wrap") != (edge(opposite) == "wrap")) {
+        refuse("/domain/edges", fmt::format("{} and {} must both wrap, or neither", side, opposite));
+      }
+      return edge(side) == "wrap";
+    };
+    scene_.wraps = {read_axis("west", "east"), read_axis("south", "north")};
+    if (has_waves() &&
+        (edge("west") != "wall" || edge("east") != "wall" || edge("south") != "wall" || edge("north") != "wall")) {
+      refuse_with_waves("/domain/edges", "edges other than \"wall\"");
+    }
+  }
+
+  bool has_waves() const { return !scene_.output.wave_maps.empty(); }
+
+  void refuse_with_waves(const std::string& pointer, const std::string& what) {
+    refuse(pointer, fmt::format("this version has {} only for the shore maps, not for \"{}\"; change output.maps", what,
+                                scene_.output.wave_maps[0]));
+  }
+
+  void read_ground(json& terrain) {
+    scene_.terrain = read_terrain(terrain, document_);
+    if (has_waves()) refuse_with_waves("/terrain", "terrain");
+  }
+
+  void read_shore(const json& shore) {
+    const Vec2 size = scene_.texels.size;
+    scene_.shore = {optional_at<double>(shore, "band"), shore["border"], shore["min_area"],
+                    shore.value("foam_width", std::max(size.x, size.y) / 50)};
+  }
+
+  // A default is not reported, nor what came with a preset.
+  void warn_of_unused_keys() {
+    const auto bakes = [&](const char* map) {
+      const json& maps = document_.root["output"]["maps"];
+      return std::find(maps.begin(), maps.end(), map) != maps.end();
+    };
+    const auto warn_unless = [&](bool matters, const std::string& pointer, const json& plain, const char* cause) {
+      const json::json_pointer key(pointer);
+      if (matters || !document_.root.contains(key) || document_.root[key] == plain) return;
+      if (!document_.origins.of(pointer).label.starts_with("preset ")) warn(pointer, cause);
+    };
+    const bool has_mesh = std::any_of(scene_.boundaries.begin(), scene_.boundaries.end(), [](const Boundary& each) {
+      return std::holds_alternative<MeshBoundary>(each.form);
+    });
+    const bool is_exr = scene_.output.format == Format::exr;
+    warn_unless(scene_.terrain || has_mesh, "/water/level", 0,
+                "has no effect without terrain or a mesh, as heights are measured from it");
+    warn_unless(!scene_.terrain, "/water/depth", 0.5, "has no effect, as the terrain sets the depth");
+    warn_unless(has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
+    warn_unless(bakes("caustics"), "/light", default_of("light"),
+                "has no effect, as output.maps does not ask for caustics");
+    warn_unless(bakes("sdf"), "/shore/band", nullptr, "has no effect, as output.maps does not ask for sdf");
+    warn_unless(bakes("shore_foam"), "/shore/foam_width", nullptr,
+                "has no effect, as output.maps does not ask for shore_foam");
+    warn_unless(bakes("sdf") || bakes("shore_direction") || bakes("shore_foam"), "/shore/border", false,
+                "has no effect on these maps");
+    warn_unless(is_exr, "/output/precision", nullptr, "has no effect on a PNG");
+    warn_unless(is_exr, "/output/compression", "zip", "has no effect on a PNG");
   }
 
   void read_water(json& water) {
@@ -107,6 +157,7 @@ class SceneBuilder {
         .model = classic ? WaveModel::classic : WaveModel::dispersive,
         .speed = water.value("speed", std::sqrt(water["gravity"].get<double>() * water["depth"].get<double>())),
         .depth = water["depth"],
+        .level = water["level"],
         .damping = water["damping"],
         .viscosity = water["viscosity"],
         .surface_tension = water["surface_tension"],
@@ -144,6 +195,8 @@ class SceneBuilder {
         boundary.form = CircleBoundary{to_vec2(item["center"]), item["radius"]};
       } else if (item["type"] == "box") {
         boundary.form = BoxBoundary{to_vec2(item["center"]), to_vec2(item["size"]), item["angle"]};
+      } else if (item["type"] == "mesh") {
+        boundary.form = MeshBoundary{item["file"].get<std::string>(), to_placement(item), item["elevation"]};
       } else if (item["type"] == "wall") {
         boundary.form = WallBoundary{to_points(item["points"]), item["width"]};
       } else {
@@ -163,11 +216,26 @@ class SceneBuilder {
       scene_.sources.push_back(item["type"] == "rain" ? Source(read_rain(item, i)) : Source(read_impulse(item, i)));
       if (item.value("time", item.value("start", 0.0)) > scene_.time.end() + 1e-9) late.push_back(i);
     }
+    if (!has_waves()) return;
+    warn_of_faint_drops();
     if (sources.empty()) warn("/sources", "there are none, so the water stays still");
     if (!late.empty()) {
       warn(fmt::format("/sources/{}", late[0]),
            fmt::format("begins after the last frame, at {:g} s, so it is not seen{}", scene_.time.end(),
                        late.size() > 1 ? fmt::format("; nor are {} more", late.size() - 1) : ""));
+    }
+  }
+
+  void warn_of_faint_drops() {
+    const double texel = std::min(scene_.texels.dx(), scene_.texels.dy());
+    for (std::size_t i = 0; i < scene_.sources.size(); ++i) {
+      const Rain* rain = std::get_if<Rain>(&scene_.sources[i]);
+      if ((rain != nullptr ? rain->radius.high : std::get<Drop>(scene_.sources[i]).radius) >= texel / 2) continue;
+      return warn(
+          fmt::format("/sources/{}/radius", i),
+          fmt::format(
+              "under half a texel of {:.3g} m, so most of its rings are too fine to show; raise it or the resolution",
+              texel));
     }
   }
 
@@ -214,16 +282,22 @@ class SceneBuilder {
   }
 
   void read_output(const json& output) {
-    std::vector<std::string>& maps = scene_.output.maps;
     for (std::size_t i = 0; i < output["maps"].size(); ++i) {
       const std::string map = output["maps"][i];
+      const bool needs_waves = std::count(wave_map_names().begin(), wave_map_names().end(), map) > 0;
+      std::vector<std::string>& maps = needs_waves ? scene_.output.wave_maps : scene_.output.shore_maps;
       if (std::find(maps.begin(), maps.end(), map) == maps.end()) {
         maps.push_back(map);
       } else {
         refuse(fmt::format("/output/maps/{}", i), fmt::format("\"{}\" is listed twice", map));
       }
     }
-    scene_.output.precision = output["precision"] == "half" ? Precision::half : Precision::single;
+    scene_.output.format = output["format"] == "exr"   ? Format::exr
+                           : output["format"] == "png" ? Format::png
+                                                       : Format::png16;
+    if (has_waves() && scene_.output.format != Format::exr) refuse_with_waves("/output/format", "PNG");
+    if (output.contains("precision"))
+      scene_.output.precision = output["precision"] == "half" ? Precision::half : Precision::single;
     const json& compression = output["compression"];
     scene_.output.compression = compression == "zip"   ? Compression::zip
                                 : compression == "piz" ? Compression::piz

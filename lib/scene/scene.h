@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -25,6 +26,7 @@ struct Water {
   WaveModel model = WaveModel::dispersive;
   double speed = 0;  // of the classic model
   double depth = 0;
+  double level = 0;
   double damping = 0;
   double viscosity = 0;
   double surface_tension = 0;
@@ -32,11 +34,11 @@ struct Water {
   double gravity = 0;
 };
 
-enum class MaskChannel { automatic, alpha, brightness, red, green, blue };
+enum class Channel { automatic, alpha, brightness, red, green, blue };
 
 struct MaskBoundary {
   std::filesystem::path file;
-  MaskChannel channel = MaskChannel::automatic;
+  Channel channel = Channel::automatic;
   double threshold = 0;
 };
 
@@ -61,9 +63,55 @@ struct WallBoundary {
   double width = 0;
 };
 
+enum class UpAxis { y, z };
+
+// What is not given comes from the file, if it says.
+struct MeshPlacement {
+  std::optional<UpAxis> up;
+  std::optional<double> metres_per_unit;
+  Vec2 position;
+  double angle = 0;  // degrees
+};
+
+struct MeshBoundary {
+  std::filesystem::path file;
+  MeshPlacement placement;
+  double elevation = 0;
+};
+
 struct Boundary {
-  std::variant<MaskBoundary, CircleBoundary, BoxBoundary, PolygonBoundary, WallBoundary> form;
+  std::variant<MaskBoundary, CircleBoundary, BoxBoundary, PolygonBoundary, WallBoundary, MeshBoundary> form;
   bool invert = false;
+};
+
+enum class TerrainFormat { image, raw, mesh };
+
+struct TerrainSource {
+  std::filesystem::path file;
+  TerrainFormat format = TerrainFormat::image;
+  // Elevation is offset + scale * sample, with an engine's own rule already worked in.
+  double scale = 1;
+  double offset = 0;
+  bool on_vertices = false;
+  bool is_south_first = false;
+  Channel channel = Channel::automatic;
+  std::optional<double> no_data;  // as stored; may be NaN
+  std::optional<double> no_data_elevation;
+  std::optional<Cell> raw_size;
+  std::optional<bool> is_big_endian;
+  MeshPlacement placement;
+};
+
+struct Wraps {
+  bool east_west = false;
+  bool north_south = false;
+};
+
+struct ShoreOptions {
+  std::optional<double> band;
+  bool border = false;
+  double min_area = 0;
+  double foam_width = 0;
 };
 
 enum class DropShape { crater, gaussian };
@@ -105,12 +153,15 @@ struct Light {
   double chromatic = 0;  // multiples of real water's spread of index
 };
 
+enum class Format { exr, png, png16 };
 enum class Precision { half, single };
 enum class Compression { zip, none, piz };
 
 struct Output {
-  std::vector<std::string> maps;
-  Precision precision = Precision::half;
+  std::vector<std::string> wave_maps;   // a frame at a time, from the solver
+  std::vector<std::string> shore_maps;  // one image each
+  Format format = Format::exr;
+  std::optional<Precision> precision;  // else each map's own
   Compression compression = Compression::zip;
 };
 
@@ -118,8 +169,11 @@ struct Scene {
   std::string name;
   std::uint64_t seed = 0;
   Grid texels;
+  Wraps wraps;
   Water water;
+  std::optional<TerrainSource> terrain;
   std::vector<Boundary> boundaries;
+  ShoreOptions shore;
   std::vector<Source> sources;
   Timing time;
   Light light;

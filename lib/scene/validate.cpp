@@ -113,7 +113,7 @@ class Validator {
       value = name;
     } else {
       reject(type, value, place,
-             type.names.size() > 1 ? fmt::format("; did you mean \"{}\"?", nearest_name(name, type.names)) : "");
+             type.names.size() > 1 ? fmt::format("; the nearest is \"{}\"", nearest_name(name, type.names)) : "");
     }
     return index;
   }
@@ -131,7 +131,7 @@ class Validator {
       std::vector<std::string> names;
       names.reserve(type.keys.size());
       for (const Key& key : type.keys) names.push_back(key.name);
-      report({&place, &item.key()}, fmt::format("unknown key; did you mean \"{}\"? Expected {}",
+      report({&place, &item.key()}, fmt::format("unknown key; the nearest is \"{}\", among {}",
                                                 nearest_name(item.key(), names), list_choices(names)));
     }
     for (const Key& key : type.keys) {
@@ -165,6 +165,12 @@ class Validator {
 };
 
 }  // namespace
+
+json default_of(const std::string& section) {
+  Document empty;
+  validate(empty);
+  return empty.root[section];
+}
 
 void validate(Document& document) { Validator(document).check(scene_type(), document.root, {}); }
 

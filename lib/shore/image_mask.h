@@ -2,11 +2,14 @@
 
 #include <string>
 
-#include "shore/water_mask.h"
+#include "image/image.h"
+#include "scene/scene.h"
+#include "shore/ring.h"
 
 namespace ripplebake {
 
-// Turns a mask's land to 0 in `wet`, by the rule that find_shore states. Returns a line that says how it was read.
-std::string cut_out_mask(const MaskBoundary& mask, bool invert, WaterMask& wet);
+// The water in a mask's image. Adds a line to `notes` that says how it was read.
+Shoreline trace_mask(const Image& image, const MaskBoundary& mask, bool invert, const Scene& scene,
+                     std::vector<std::string>& notes);
 
 }  // namespace ripplebake

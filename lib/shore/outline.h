@@ -1,23 +1,27 @@
-// Every shape boundary as polygons, so that one scan conversion serves them all.
+// Every shape boundary as polygons.
 #pragma once
 
-#include <vector>
-
 #include "scene/scene.h"
+#include "shore/ring.h"
 
 namespace ripplebake {
 
-using Ring = std::vector<Vec2>;
-
-// Land is inside any of `solids` and outside all of `holes`; with `invert`, everywhere else. Rings are in cells
-// (Grid::to_cells), and may run either way round.
-struct Region {
+// The inside of any of `solids`, less the inside of any of `holes`. Rings may run either way and cross themselves.
+struct Part {
   std::vector<Ring> solids;
-  std::vector<Ring> holes;
+  std::vector<Ring> holes{};
+  bool is_plain = false;  // it has no holes, and no ring crosses itself
+  bool nests = false;     // a solid within a solid is a hole, and one within that is solid again
+};
+
+// Land is inside any of the parts; with `invert`, everywhere else.
+struct Region {
+  std::vector<Part> parts;
   bool invert = false;
 };
 
-// Of a boundary that is not a mask.
-Region outline_of(const Boundary& boundary, const Grid& grid);
+// Of a boundary that is neither a mask nor a mesh. Among tens of thousands of `shapes`, arcs get fewer corners, which
+// bounds the memory.
+Region outline_of(const Boundary& boundary, const Grid& grid, std::size_t shapes = 1);
 
 }  // namespace ripplebake

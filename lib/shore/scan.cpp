@@ -1,112 +1,110 @@
-// Scan conversion along the lines through the cells' centres: first the rows, then the columns.
 #include "shore/scan.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
+#include <span>
 
 namespace ripplebake {
 namespace {
-
-// The mask seen along rows or along columns.
-struct Lines {
-  WaterMask& wet;
-  bool are_rows;
-
-  int count() const { return are_rows ? wet.height : wet.width; }
-  int length() const { return are_rows ? wet.width : wet.height; }
-  std::uint8_t& at(int line, int cell) const { return are_rows ? wet.at(cell, line) : wet.at(line, cell); }
-  // x along a line, and y across the lines.
-  Vec2 view(Vec2 point) const { return are_rows ? point : Vec2{point.y, point.x}; }
-};
-
-struct Edge {
-  int first_line;
-  int end_line;
-  Vec2 start;
-  double slope;  // along, for each line crossed
-  int winding;
-  bool of_hole;
-};
 
 // The first centre at or after `position`, within 0 to `count`.
 int next_centre(double position, int count) {
   return static_cast<int>(std::clamp<double>(std::ceil(position - 0.5), 0, count));
 }
 
-void add_edges(const Ring& ring, bool of_hole, const Lines& lines, std::vector<Edge>& edges) {
-  // Rings are all made to wind one way, so that where two overlap they add up and do not cancel.
-  double area = 0;
-  for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
-    const Vec2 a = ring[i] - ring[0];
-    const Vec2 b = ring[i + 1] - ring[0];
-    area += a.x * b.y - a.y * b.x;
-  }
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec2 a = lines.view(ring[i]);
-    const Vec2 b = lines.view(ring[(i + 1) % ring.size()]);
-    const int first = next_centre(std::min(a.y, b.y), lines.count());
-    const int end = next_centre(std::max(a.y, b.y), lines.count());
-    if (first < end)
-      edges.push_back({first, end, a, (b.x - a.x) / (b.y - a.y), (b.y > a.y) == (area > 0) ? 1 : -1, of_hole});
+template <class Visit>
+void for_each_edge(const Shoreline& line, const Visit& visit) {
+  for (const Ring& ring : line) {
+    for (std::size_t i = 0; i < ring.size(); ++i) visit(ring[i], ring[i + 1 < ring.size() ? i + 1 : 0]);
   }
 }
 
-void mark_land(const Lines& lines, int line, double from, double to) {
-  const int length = lines.length();
-  const int first = next_centre(from, length);
-  const int end = next_centre(to, length);
-  if (lines.are_rows) std::fill(lines.wet.row(line) + first, lines.wet.row(line) + end, 0);
-  if (first < end && end - first <= 2) {
-    for (int cell = first; cell < end; ++cell) lines.at(line, cell) = 0;  // rounding may have spared it in its row
-  } else if (first == end && first > 0 && first < length && lines.at(line, first - 1) != 0 &&
-             lines.at(line, first) != 0) {
-    lines.at(line, (from + to) / 2 < first ? first - 1 : first) = 0;
-  }
+// Where the shoreline crosses each of `count` lines through the texels' centres, in order along the line. Rings do
+// not cross, so water lies between the first two, the next two, and so on.
+std::vector<std::vector<double>> crossings(const Shoreline& line, double Vec2::*along, double Vec2::*across,
+                                           int count) {
+  std::vector<std::vector<double>> found(count);
+  for_each_edge(line, [&](Vec2 a, Vec2 b) {
+    if (a.*across > b.*across) std::swap(a, b);
+    for (int i = next_centre(a.*across, count), end = next_centre(b.*across, count); i < end; ++i) {
+      found[i].push_back(a.*along + (i + 0.5 - a.*across) / (b.*across - a.*across) * (b.*along - a.*along));
+    }
+  });
+  tbb::parallel_for(0, count, [&](int i) { std::sort(found[i].begin(), found[i].end()); });
+  return found;
 }
 
-void scan_line(const Lines& lines, int line, const std::vector<Edge>& active, bool invert) {
-  std::vector<std::pair<double, const Edge*>> crossings;
-  crossings.reserve(active.size());
-  for (const Edge& edge : active)
-    crossings.emplace_back(edge.start.x + (line + 0.5 - edge.start.y) * edge.slope, &edge);
-  std::sort(crossings.begin(), crossings.end());
-
-  int in_solids = 0;
-  int in_holes = 0;
-  bool on_land = invert;
-  double land_start = 0;
-  for (std::size_t i = 0; i < crossings.size(); ++i) {
-    const auto [position, edge] = crossings[i];
-    (edge->of_hole ? in_holes : in_solids) += edge->winding;
-    // Edges that coincide, as where one ring abuts another, are crossed together.
-    if (i + 1 < crossings.size() && crossings[i + 1].first == position) continue;
-    const bool land = (in_solids != 0 && in_holes == 0) != invert;
-    if (land && !on_land) land_start = position;
-    if (!land && on_land && position > land_start) mark_land(lines, line, land_start, position);
-    on_land = land;
-  }
-  if (on_land && land_start < lines.length()) mark_land(lines, line, land_start, lines.length());
-}
-
-void scan(const Region& region, const Lines& lines) {
-  std::vector<Edge> waiting;
-  for (const Ring& ring : region.solids) add_edges(ring, false, lines, waiting);
-  for (const Ring& ring : region.holes) add_edges(ring, true, lines, waiting);
-  std::sort(waiting.begin(), waiting.end(), [](const Edge& a, const Edge& b) { return a.first_line > b.first_line; });
-
-  std::vector<Edge> active;
-  for (int line = region.invert || waiting.empty() ? 0 : waiting.back().first_line; line < lines.count(); ++line) {
-    for (; !waiting.empty() && waiting.back().first_line == line; waiting.pop_back()) active.push_back(waiting.back());
-    std::erase_if(active, [&](const Edge& edge) { return edge.end_line <= line; });
-    if (active.empty() && waiting.empty() && !region.invert) return;
-    scan_line(lines, line, active, region.invert);
+template <class CellAt>
+void seal_line(const std::vector<double>& shores, int length, const CellAt& cell_at) {
+  for (std::size_t i = 1; i + 1 < shores.size(); i += 2) {
+    // The centres on either side of this land. It covers the one between them, if any, though rounding may have
+    // decided otherwise in that centre's row.
+    const int before = next_centre(shores[i], length) - 1;
+    const int after = next_centre(shores[i + 1], length);
+    if (after - before > 2 || before < 0 || after == length) continue;
+    if (cell_at(before) != 0 && cell_at(after) != 0) cell_at(static_cast<int>((shores[i] + shores[i + 1]) / 2)) = 0;
   }
 }
 
 }  // namespace
 
-void cut_out_region(const Region& region, WaterMask& wet) {
-  scan(region, {wet, true});
-  scan(region, {wet, false});
+WaterMask centres_in_water(const Shoreline& line, int width, int height) {
+  WaterMask wet(width, height);
+  const auto rows = crossings(line, &Vec2::x, &Vec2::y, height);
+  tbb::parallel_for(0, height, [&](int y) {
+    for (std::size_t i = 0; i + 1 < rows[y].size(); i += 2) {
+      std::fill(wet.row(y) + next_centre(rows[y][i], width), wet.row(y) + next_centre(rows[y][i + 1], width), 1);
+    }
+  });
+  return wet;
+}
+
+void seal_thin_land(const Shoreline& line, WaterMask& wet) {
+  const auto rows = crossings(line, &Vec2::x, &Vec2::y, wet.height);
+  for (int y = 0; y < wet.height; ++y)
+    seal_line(rows[y], wet.width, [&](int x) -> std::uint8_t& { return wet.at(x, y); });
+  const auto columns = crossings(line, &Vec2::y, &Vec2::x, wet.width);
+  for (int x = 0; x < wet.width; ++x)
+    seal_line(columns[x], wet.height, [&](int y) -> std::uint8_t& { return wet.at(x, y); });
+}
+
+// Each piece of an edge within a texel adds its rise to all that lies east of it. That is noted as a change from
+// one texel to the next, and summed along the rows.
+void cover_with_water(const Shoreline& line, int width, int height, float* coverage) {
+  const auto row_of = [&](int y) { return coverage + static_cast<std::size_t>(y) * width; };
+  for_each_edge(line, [&](Vec2 a, Vec2 b) {
+    const double sign = a.y > b.y ? 1 : -1;
+    if (a.y > b.y) std::swap(a, b);
+    const auto x_at = [&](double y) {
+      return std::clamp<double>(a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x), 0, width);
+    };
+    for (int y = static_cast<int>(a.y); a.y < b.y && y < b.y; ++y) {
+      const double top = std::max<double>(a.y, y);
+      const double bottom = std::min<double>(b.y, y + 1);
+      const double west = std::min(x_at(top), x_at(bottom));
+      const double east = std::max(x_at(top), x_at(bottom));
+      for (int x = static_cast<int>(west); x <= east && x < width; ++x) {
+        const double from = std::max<double>(west, x);
+        const double to = std::min<double>(east, x + 1);
+        const double rise = sign * (bottom - top) * (east > west ? (to - from) / (east - west) : 1);
+        const double spared = (from + to) / 2 - x;
+        row_of(y)[x] += static_cast<float>(rise * (1 - spared));
+        if (x + 1 < width) row_of(y)[x + 1] += static_cast<float>(rise * spared);
+      }
+    }
+  });
+  tbb::parallel_for(0, height, [&](int y) {
+    constexpr float kRounding = 2e-5f;
+    float sum = 0;
+    for (float& value : std::span(row_of(y), width)) {
+      if (value != 0) {
+        sum += value;
+        sum = sum < kRounding ? 0 : sum > 1 - kRounding ? 1 : sum;
+      }
+      value = sum;
+    }
+  });
 }
 
 }  // namespace ripplebake

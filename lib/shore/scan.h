@@ -1,11 +1,17 @@
+// From the shoreline to texels.
 #pragma once
 
-#include "shore/outline.h"
+#include "shore/ring.h"
 #include "shore/water_mask.h"
 
 namespace ripplebake {
 
-// Turns a region's land to 0 in `wet`, by the rule that find_shore states.
-void cut_out_region(const Region& region, WaterMask& wet);
+WaterMask centres_in_water(const Shoreline& line, int width, int height);
+
+// Wherever land lies between two wet centres, the nearer texel becomes land.
+void seal_thin_land(const Shoreline& line, WaterMask& wet);
+
+// The share of each texel's area that is water. `coverage` is width by height, and starts as zeros.
+void cover_with_water(const Shoreline& line, int width, int height, float* coverage);
 
 }  // namespace ripplebake

@@ -12,15 +12,15 @@ DropInjector::DropInjector(const Scene& scene, const Grid& cells, const StepPlan
                            const WaterMask& wet, const Raster<std::uint8_t>& links)
     : texels_(scene.texels),
       layout_(layout_for(cells.width, cells.height)),
-      slack_(1e-6 * plan.step),
+      slack_(1e-6 * std::min(plan.step, 1 / scene.time.fps)),
       wet_(wet),
       schedule_(scene),
       maker_(scene, cells, plan, band_edge, links),
       tile_index_(divide_up(cells.width, kTileSide), divide_up(cells.height, kTileSide), -1) {}
 
-bool DropInjector::inject(Device& device, double time, Levels state) {
+bool DropInjector::inject(Device& device, double until, double time, Levels state) {
   constexpr double kCellsPerBatch = 1 << 20;
-  schedule_.take_until(time + slack_, [&](const Drop& drop) {
+  schedule_.take_until(until, slack_, [&](const Drop& drop) {
     const Cell texel = texels_.cell_at(drop.position);
     if (wet_.at(texel.x, texel.y) == 0) return;
     batch_.push_back(drop);

@@ -17,8 +17,9 @@ class DropInjector {
   DropInjector(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge, const WaterMask& wet,
                const Raster<std::uint8_t>& links);
 
-  // Adds the drops that have fallen since the last call, as they stand at `time`. False if there were none.
-  bool inject(Device& device, double time, Levels state);
+  // Adds the drops that have fallen since the last call and by `until`, as they stand at `time`, the step's end.
+  // False if there were none.
+  bool inject(Device& device, double until, double time, Levels state);
 
  private:
   void sum_batch(double time);
@@ -27,7 +28,7 @@ class DropInjector {
 
   Grid texels_;
   Layout layout_;
-  double slack_;  // s; a drop this little after a step's end belongs to that step
+  double slack_;  // s; an impulse this little after a frame is on that frame
   const WaterMask& wet_;
   DropSchedule schedule_;
   PatchMaker maker_;

@@ -14,7 +14,6 @@ namespace {
 constexpr double kSeedReach = 5.5;      // radii, where a crater is down to 4e-6 of its height
 constexpr double kNarrowestSeed = 1.1;  // cells; a narrower shape would alias when sampled
 constexpr double kTolerance = 0.002;    // relative L2, once: unlike the step's error, this does not add up
-constexpr int kMostSamples = 1 << 16;
 
 // Columns [left, right) of rows [top, bottom).
 struct Window {
@@ -77,6 +76,7 @@ struct PatchMaker::Seed {
 PatchMaker::PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge,
                        const Raster<std::uint8_t>& links)
     : water_(scene.water),
+      end_(scene.time.end()),
       cells_(cells),
       texel_(coarser_side(scene.texels)),
       stencil_(cells),
@@ -113,12 +113,19 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
   const double sharpening = (square(seed.radius) - square(drop.radius)) / 2;
   const double radius = std::min(seed.radius, std::max(cells_.size.x, cells_.size.y));  // as far as the weights go
 
-  const double resolving = std::min<double>(kPi / stencil_.angle(0.3 / radius), kMostSamples);
+  // Strong viscosity leaves only a drop's longest waves, which must then be right in their own terms.
+  const double watched = std::min(end_ - drop.time, 7 / water_.damping);
+  const bool is_viscous = viscous_decay(water_, 1 / radius) * watched > 1;
+
+  const int most_samples = most_useful_samples(cells_);
+  const double resolving = std::min<double>(kPi / stencil_.angle(0.3 / radius), most_samples);
   for (int count = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(resolving, 128.0))));; count *= 2) {
     const WaveModes& waves = modes(count);
     std::array<std::vector<double>, 2> targets{std::vector<double>(count), std::vector<double>(count)};
     std::array<std::vector<double>, 2> weights = targets;
+    std::vector<double> lasting(count);
     double energy = 0;
+    double lasting_energy = 0;
     for (int i = 0; i < count; ++i) {
       const double k = waves.k[i];
       const double gain = texel_filter(texel_, k) * std::exp(std::min(sharpening * k * k, 50.0));
@@ -129,12 +136,15 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
           targets[0][i];
       weights[0][i] = square(drop_spectrum(drop.shape, radius, k)) * k * waves.k_step(i);
       energy += weights[0][i] * square(gain);
+      lasting[i] = is_viscous ? weights[0][i] * std::exp(-2 * viscous * watched) : 0;
+      lasting_energy += lasting[i] * square(gain);
     }
     for (int i = 0; i < count; ++i) {
       // A shore cuts a kink into the seed, with about a thousandth of its energy, falling off as k^-4.
       const double kink =
           seed.meets_shore ? 4e-4 * radius * waves.k_step(i) / square(1 + square(waves.k[i] * radius / 3)) : 0;
-      weights[0][i] = std::sqrt(weights[0][i] / energy + kink + 1e-7 / count);
+      weights[0][i] = std::sqrt(weights[0][i] / energy + lasting[i] / std::max(lasting_energy, 1e-6 * energy) + kink +
+                                1e-7 / count);
       // An error in the difference between the levels is a velocity, which a slow wave turns into more height.
       weights[1][i] = weights[0][i] / std::min(waves.frequency[i] * gap, 0.7);
     }
@@ -150,73 +160,79 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
       series[level].constant *= level_gain;
       for (double& coefficient : series[level].coefficients) coefficient *= level_gain;
     }
-    if (fitted || count >= kMostSamples) return series;
+    if (!fitted && count < most_samples) continue;
+    // The second fit was of the older level's difference from the newer.
+    series[1].constant = series[0].constant;
+    series[1].coefficients.resize(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
+    for (std::size_t j = 0; j < series[0].coefficients.size(); ++j)
+      series[1].coefficients[j] += series[0].coefficients[j];
+    return series;
+  }
+}
+
+void PatchMaker::sample_seed(const Drop& drop, const Seed& seed, double amplitude, const DropPatch& patch,
+                             float* field) const {
+  const Window& window = seed.window;
+  const Vec2 centre = cells_.to_cells(drop.position);
+  const auto half_square = [&](double cells, double side) { return square(cells * side / seed.radius) / 2; };
+  std::vector<std::pair<float, float>> across;  // s and exp(-s), for each column
+  for (int x = window.left; x < window.right; ++x) {
+    const double s = half_square(x + 0.5 - centre.x, cells_.dx());
+    across.emplace_back(s, std::exp(-s));
+  }
+  const Raster<std::uint8_t> joined = seed.meets_shore ? joined_to(seed.centre, links_, window)
+                                                       : Raster<std::uint8_t>(window.width(), window.height(), 1);
+  const float hollow = drop.shape == DropShape::crater ? 1 : 0;
+  for (int y = window.top; y < window.bottom; ++y) {
+    const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));
+    const auto height = static_cast<float>(amplitude * std::exp(-s));
+    float* row = field + element_index(patch.layout, window.left - patch.corner.x, y - patch.corner.y);
+    const std::uint8_t* is_joined = joined.row(y - window.top);
+    for (std::size_t x = 0; x < across.size(); ++x) {
+      row[x] = static_cast<float>(is_joined[x]) * height * across[x].second * (1 - hollow * (s + across[x].first));
+    }
   }
 }
 
 DropPatch PatchMaker::make(const Drop& drop, double age) const {
   const Seed seed = seed_of(drop);
-  LevelSeries series = fit_levels(drop, seed, age);
-  const double newer_scale = drop.amplitude * std::exp(-water_.damping * age);
-  // The leapfrog keeps its older level already damped by one sweep.
-  const double older_ratio = plan_.recurrence == Recurrence::series ? std::exp(water_.damping * plan_.step) : 1;
+  const LevelSeries series = fit_levels(drop, seed, age);
 
   // Each term reaches one cell further.
-  const auto reach = static_cast<double>(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
+  const auto reach = static_cast<double>(series[1].coefficients.size());
   Window window = seed.window.grown(reach, reach, cells_);
   window.left -= window.left % kTileSide;
   window.right = std::min(round_up(window.right, kTileSide), cells_.width);
   const Layout layout = layout_for(window.width(), window.height());
   const std::size_t size = element_count(layout);
+  DropPatch patch{{window.left, window.top}, layout, decltype(DropPatch::levels)(2 * size)};
 
   std::vector<std::uint8_t> links(size);
   for (int y = 0; y < layout.height; ++y) {
     std::copy_n(links_.row(window.top + y) + window.left, layout.width, &links[element_index(layout, 0, y)]);
   }
-
   const bool is_broad = seed.radius > kBroadRadiusInCells * coarser_side(cells_);
-  DropPatch patch{{window.left, window.top}, layout, {}};
-  patch.levels.resize(2 * size);
   decltype(patch.levels) work((is_broad ? 7 : 5) * size);
-  const Vec2 centre = cells_.to_cells(drop.position);
-  const auto half_square = [&](double cells, double side) { return square(cells * side / seed.radius) / 2; };
-  std::vector<std::pair<float, float>> across;  // s and exp(-s), for each column
-  for (int x = seed.window.left; x < seed.window.right; ++x) {
-    const double s = half_square(x + 0.5 - centre.x, cells_.dx());
-    across.emplace_back(s, std::exp(-s));
-  }
-  const Raster<std::uint8_t> joined = seed.meets_shore
-                                          ? joined_to(seed.centre, links_, seed.window)
-                                          : Raster<std::uint8_t>(seed.window.width(), seed.window.height(), 1);
-  const float hollow = drop.shape == DropShape::crater ? 1 : 0;
-  for (int y = seed.window.top; y < seed.window.bottom; ++y) {
-    const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));
-    const auto height = static_cast<float>(newer_scale * std::exp(-s));
-    float* row = &work[element_index(layout, seed.window.left - window.left, y - window.top)];
-    const std::uint8_t* is_joined = joined.row(y - seed.window.top);
-    for (std::size_t x = 0; x < across.size(); ++x) {
-      row[x] = static_cast<float>(is_joined[x]) * height * across[x].second * (1 - hollow * (s + across[x].first));
-    }
-  }
+  const auto field = [&](int index) { return host_address(&work[index * size]); };
+  const SeriesScratch scratch{.sweeps = {Levels{field(1), field(2)}, Levels{field(3), field(4)}},
+                              .laplacian = is_broad ? field(5) : 0,
+                              .carried = is_broad ? field(6) : 0};
+  sample_seed(drop, seed, drop.amplitude * std::exp(-water_.damping * age), patch, work.data());
 
   constexpr std::size_t kCellsWorthSharing = 200'000;
   const auto device = make_cpu_device(size > kCellsWorthSharing ? Threading::all_threads : Threading::calling_thread);
-  const auto field = [&](int index) { return host_address(&work[index * size]); };
-  const Basin basin{layout, host_address(links.data()), stencil_.series_weights()};
-  series[1].constant = series[0].constant;
-  series[1].coefficients.resize(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
-  for (std::size_t j = 0; j < series[0].coefficients.size(); ++j)
-    series[1].coefficients[j] += series[0].coefficients[j];
   for (int level = 0; level < 2; ++level) {
-    const double scale = level == 0 ? 1 : older_ratio;
+    // The leapfrog keeps its older level already damped by one sweep.
+    const double scale =
+        level == 1 && plan_.recurrence == Recurrence::series ? std::exp(water_.damping * plan_.step) : 1;
     const std::vector<float> coefficients = sweep_coefficients(series[level], scale);
-    apply_series(*device, basin,
+    apply_series(*device, {layout, host_address(links.data()), stencil_.series_weights()},
                  {.newer = field(0),
                   .older = host_address(&patch.levels[level * size]),
                   .coefficients = host_address(coefficients.data()),
                   .terms = static_cast<int>(coefficients.size()),
                   .gain = static_cast<float>(scale * series[level].constant)},
-                 {{{{field(1), field(2)}, {field(3), field(4)}}}, is_broad ? field(5) : 0, is_broad ? field(6) : 0});
+                 scratch);
   }
   return patch;
 }

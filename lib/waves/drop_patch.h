@@ -36,14 +36,16 @@ class PatchMaker {
 
  private:
   struct Seed;
-  // The series for the newer level, and for the older level's difference from it.
+  // For the newer level, then the older, which has at least as many terms.
   using LevelSeries = std::array<Series, 2>;
 
   Seed seed_of(const Drop& drop) const;
   LevelSeries fit_levels(const Drop& drop, const Seed& seed, double age) const;
+  void sample_seed(const Drop& drop, const Seed& seed, double amplitude, const DropPatch& patch, float* field) const;
   const WaveModes& modes(int count) const;
 
   Water water_;
+  double end_;  // s, of the clip
   Grid cells_;
   double texel_;
   StencilSpectrum stencil_;

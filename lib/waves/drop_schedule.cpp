@@ -86,8 +86,8 @@ DropSchedule::DropSchedule(const Scene& scene) {
   std::stable_sort(impulses_.begin(), impulses_.end(), [](const Drop& a, const Drop& b) { return a.time < b.time; });
 }
 
-void DropSchedule::take_until(double time, const std::function<void(const Drop&)>& visit) {
-  for (; taken_ < impulses_.size() && impulses_[taken_].time <= time; ++taken_) visit(impulses_[taken_]);
+void DropSchedule::take_until(double time, double slack, const std::function<void(const Drop&)>& visit) {
+  for (; taken_ < impulses_.size() && impulses_[taken_].time <= time + slack; ++taken_) visit(impulses_[taken_]);
   for (Shower& shower : showers_) {
     for (; shower.next().time <= time; shower.advance()) visit(shower.next());
   }

@@ -42,7 +42,8 @@ class DropSchedule {
   explicit DropSchedule(const Scene& scene);
 
   // Visits the drops up to `time` that have not been visited, in an order that the scene alone decides.
-  void take_until(double time, const std::function<void(const Drop&)>& visit);
+  // Impulses up to `slack` later come too, so that one meant for a frame is not missed by rounding.
+  void take_until(double time, double slack, const std::function<void(const Drop&)>& visit);
 
  private:
   std::vector<Drop> impulses_;

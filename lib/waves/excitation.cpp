@@ -12,8 +12,8 @@
 namespace ripplebake {
 namespace {
 
-// Past 24 periods a drop's rings have spread and faded, and holding their phase would only cost time.
-constexpr double kLongestPhase = 150;  // rad
+// Holding the phase for longer than this, 200 periods, would take more precision than floats have.
+constexpr double kLongestPhase = 1250;  // rad
 
 // An impulse is judged when 0.1% of its amplitude is left. Rain is a mix of ages weighted by their energy, whose
 // root-mean-square is this many lifetimes, or this share of the time that it has been raining.
@@ -43,7 +43,8 @@ Excitation::Excitation(const Scene& scene) : water_(scene.water), texel_(coarser
   std::map<std::tuple<DropShape, double, long>, DropKind> by_size;
   const auto add = [&](DropShape shape, double radius, double age, double lifetimes) {
     radius = std::clamp(radius, std::min(texel_ / 4, widest), widest);
-    const DropKind kind{shape, radius, age, lifetimes};
+    age = std::min(age, lifetimes / water_.damping);
+    const DropKind kind{shape, radius, age};
     DropKind& known = by_size.try_emplace({shape, lifetimes, std::lround(3 * std::log2(radius))}, kind).first->second;
     known.radius = std::min(known.radius, radius);
     known.age = std::max(known.age, age);
@@ -88,21 +89,29 @@ double Excitation::band_edge_of(const DropKind& kind) const {
   return static_cast<double>(edge - energy.begin() + 1) * step;
 }
 
-std::vector<double> Excitation::phase_weights(std::span<const double> k) const {
+Excitation::ErrorWeights Excitation::error_weights(std::span<const double> k) const {
   std::vector<double> frequencies(k.size());
   std::transform(k.begin(), k.end(), frequencies.begin(), [&](double each) { return angular_frequency(water_, each); });
-  std::vector<double> weights(k.size());
+  ErrorWeights weights{std::vector<double>(k.size()), std::vector<double>(k.size())};
   std::vector<double> energy(k.size());
+  std::vector<double> left(k.size());
   for (const DropKind& kind : kinds_) {
     for (std::size_t i = 0; i < k.size(); ++i)
       energy[i] = energy_density(kind, k[i]) * (i > 0 ? k[i] - k[i - 1] : 2 * k[0]);
     const double total = std::accumulate(energy.begin(), energy.end(), 0.0);
     if (total == 0) continue;
-    for (std::size_t i = 0; i < k.size(); ++i) {
-      const double age = std::min(kind.age, kind.lifetimes / (water_.damping + viscous_decay(water_, k[i])));
-      // A clip that shows only a drop's first instant still gets a step that is right for one radian.
-      const double phase = std::clamp(frequencies[i] * age, 1.0, kLongestPhase);
-      weights[i] += energy[i] / total * square(phase) / static_cast<double>(kinds_.size());
+    // Viscosity leaves ever longer waves, so each age has its own spectrum. Once a millionth of the energy is left,
+    // it no longer matters.
+    for (double age = kind.age;; age /= 4) {
+      for (std::size_t i = 0; i < k.size(); ++i) left[i] = energy[i] * std::exp(-2 * viscous_decay(water_, k[i]) * age);
+      const double total_left = std::max(std::accumulate(left.begin(), left.end(), 0.0), 1e-6 * total);
+      for (std::size_t i = 0; i < k.size(); ++i) {
+        const double share = left[i] / total_left / static_cast<double>(kinds_.size());
+        const double watched = std::min(age, kLongestPhase / frequencies[i]);
+        weights.frequency[i] += share * square(frequencies[i] * watched);
+        weights.decay[i] += share * square(watched);
+      }
+      if (total_left > total / 2) break;
     }
   }
   return weights;

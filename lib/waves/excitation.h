@@ -20,16 +20,18 @@ class Excitation {
   // enough to show them as standing waves. Both are 0 if there are none.
   Range standing_waves() const { return standing_; }
 
-  // For increasing wavenumbers, weights w such that relative errors e in frequency make the height field wrong by
-  // sqrt(sum w e^2), in relative L2.
-  std::vector<double> phase_weights(std::span<const double> k) const;
+  // Errors e at increasing wavenumbers make the height field wrong by sqrt(sum w e^2), in relative L2.
+  struct ErrorWeights {
+    std::vector<double> frequency;  // w, for e relative to the frequency
+    std::vector<double> decay;      // w, for e in the rate of decay, per second
+  };
+  ErrorWeights error_weights(std::span<const double> k) const;
 
  private:
   struct DropKind {
     DropShape shape;
-    double radius;     // m
-    double age;        // s, at which its waves are judged
-    double lifetimes;  // and no later than this many e-foldings of their amplitude
+    double radius;  // m
+    double age;     // s, at which its waves are judged
   };
 
   double energy_density(const DropKind& kind, double k) const;

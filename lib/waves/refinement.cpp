@@ -19,7 +19,7 @@ std::vector<double> band_samples(const Excitation& excitation) {
 double anisotropy_error(const Water& water, const Excitation& excitation, const Grid& cells) {
   const StencilSpectrum stencil(cells);
   const std::vector<double> k = band_samples(excitation);
-  const std::vector<double> weights = excitation.phase_weights(k);
+  const std::vector<double> weights = excitation.error_weights(k).frequency;
   const auto frequency_of = [&](double eigenvalue) {
     return angular_frequency(water,
                              stencil.wavenumber(2 * std::asin(std::sqrt(eigenvalue / stencil.largest_eigenvalue()))));

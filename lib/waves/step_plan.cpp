@@ -1,7 +1,6 @@
 #include "waves/step_plan.h"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 
 #include "core/error.h"
@@ -9,131 +8,12 @@
 #include "waves/dispersion.h"
 #include "waves/drop_schedule.h"
 #include "waves/refinement.h"
-#include "waves/wave_modes.h"
+#include "waves/step_fit.h"
 
 namespace ripplebake {
 namespace {
 
-// Relative L2 errors in height that each part may add.
-constexpr double kPhaseTolerance = 0.007;
-constexpr double kViscousTolerance = 0.002;
-constexpr double kLeapfrogTolerance = 0.012;
-constexpr double kStandingWaveTolerance = 0.0006;  // in relative frequency, over each e-fold of wavenumber
-
-// The most that a wave in the band turns in a step, in radians. At pi the two-level recurrence is on the edge of
-// instability, so from here on the target is pulled in from that edge, at the cost of its frequency.
-constexpr double kLongestTurn = 2.6;
-constexpr double kEdgeMargin = 0.03;
-
-constexpr int kMostSamples = 1 << 15;
-
-double safe_cosine(double turn) {
-  const double t = std::clamp((turn - kLongestTurn + 0.2) / (kPi - kLongestTurn + 0.2), 0.0, 1.0);
-  return (1 - kEdgeMargin * t * t * (3 - 2 * t)) * std::cos(turn);
-}
-
-// The roots of z^2 - a z + b lie within the unit circle if b <= 1 and |a| < 1 + b. Checked at eight points to
-// each wiggle that a polynomial of this degree can make.
-bool is_stable(const Series& advance, const Series& viscous) {
-  std::vector<double> mu =
-      sample_angles(8 * static_cast<int>(advance.coefficients.size() + viscous.coefficients.size()) + 64);
-  mu.insert(mu.begin(), mu[0] / 8);
-  mu.push_back(kPi);
-  std::transform(mu.begin(), mu.end(), mu.begin(), share_at_angle);
-  // Without their constants, 2 and 1, which would swallow the longest waves' small departures from them.
-  const std::vector<double> a = Series{0, advance.coefficients}.at(mu);
-  const std::vector<double> b = Series{0, viscous.coefficients}.at(mu);
-  for (std::size_t i = 0; i < mu.size(); ++i) {
-    // A margin for what lies between the points and for rounding. It must vanish with the longest waves.
-    const double margin = std::min(0.004, 0.1 * mu[i] * std::abs(a[i]));
-    if (!(b[i] <= 0 && a[i] + margin < b[i] && a[i] + 4 + b[i] > 0.004)) return false;
-  }
-  return true;
-}
-
-class SeriesPlanner {
- public:
-  SeriesPlanner(const Scene& scene, const Excitation& excitation, const StencilSpectrum& stencil, int samples)
-      : water_(scene.water),
-        standing_(excitation.standing_waves()),
-        modes_(scene.water, stencil, excitation.band_edge(), samples),
-        phase_weights_(excitation.phase_weights(modes_.k)) {}
-
-  // Empty if it takes more terms than the samples can hold. With `settle`, any stable fit of that size will do.
-  std::optional<StepPlan> fit(double step, bool settle) const {
-    StepPlan plan;
-    plan.step = step;
-    if (!fit_viscous(plan)) return std::nullopt;
-    const std::vector<double> kept = plan.viscous.at(modes_.mu);
-
-    std::vector<double> targets(modes_.size());
-    std::vector<double> weights(modes_.size());
-    std::vector<double> error_weights(modes_.size());
-    for (std::size_t i = 0; i < modes_.size(); ++i) {
-      const double turn = modes_.frequency[i] * step;
-      targets[i] = 2 * std::sqrt(std::max(kept[i], 0.0)) * safe_cosine(turn);
-      // An error e in the target is a relative error e / (2 turn sin turn) in frequency.
-      const double sensitivity = 1 / (2 * turn * (turn < kLongestTurn ? std::sin(turn) : std::sin(kLongestTurn)));
-      const bool stands = modes_.k[i] + modes_.k_step(i) > standing_.low && modes_.k[i] < standing_.high;
-      const double standing_weight = stands ? modes_.k_step(i) / modes_.k[i] / square(kStandingWaveTolerance) : 0;
-      // Everywhere, the fit should use up no more than a part of the room that stability leaves.
-      const double room = std::max(1 + kept[i] - std::abs(targets[i]), square(std::min(turn, 0.1)) / 2);
-      const double stability_weight = 1 / square(0.4 * room) / static_cast<double>(modes_.size());
-      error_weights[i] = phase_weights_[i] * square(sensitivity);
-      weights[i] = std::sqrt(error_weights[i] / square(kPhaseTolerance) + standing_weight * square(sensitivity) +
-                             stability_weight);
-    }
-
-    SeriesFit fit(modes_.mu, weights, targets, 2);
-    for (int next_check = 0;;) {
-      fit.add_term();
-      if ((fit.error() <= 1 && fit.terms() >= next_check) || (settle && fit.is_full())) {
-        if (is_stable(fit.series(), plan.viscous)) break;
-        next_check = fit.terms() + 1 + fit.terms() / 32;
-      }
-      if (fit.is_full()) return std::nullopt;
-    }
-    plan.advance = fit.series();
-    const std::vector<double> fitted = plan.advance.at(modes_.mu);
-    for (std::size_t i = 0; i < modes_.size(); ++i)
-      plan.predicted_error += error_weights[i] * square(fitted[i] - targets[i]);
-    plan.predicted_error = std::sqrt(plan.predicted_error);
-    return plan;
-  }
-
- private:
-  // The older level is multiplied by the square of a step's viscous decay.
-  bool fit_viscous(StepPlan& plan) const {
-    plan.viscous = {1, {}};
-    if (water_.viscosity == 0) return true;
-    std::vector<double> targets(modes_.size());
-    std::vector<double> weights(modes_.size());
-    for (std::size_t i = 0; i < modes_.size(); ++i) {
-      targets[i] = std::exp(-2 * viscous_decay(water_, modes_.k[i]) * plan.step);
-      // An error e changes the amplitude by e / 2 a step. Outside the band it is enough that it decays.
-      const double steps_weight = phase_weights_[i] / square(std::min(modes_.frequency[i] * plan.step, kPi));
-      const double loss = std::max(1 - targets[i], 1e-12);
-      weights[i] = std::sqrt(steps_weight / square(2 * kViscousTolerance) +
-                             1 / square(0.6 * loss) / static_cast<double>(modes_.size()));
-    }
-    SeriesFit fit(modes_.mu, weights, targets, 1);
-    const auto decays = [&] {
-      const std::vector<double> change = Series{0, fit.series().coefficients}.at(modes_.mu);
-      return std::all_of(change.begin(), change.end(), [](double each) { return each <= 0 && each > -1.1; });
-    };
-    do {
-      if (fit.is_full()) return false;
-      fit.add_term();
-    } while (fit.error() > 1 || !decays());
-    plan.viscous = fit.series();
-    return true;
-  }
-
-  Water water_;
-  Range standing_;
-  WaveModes modes_;
-  std::vector<double> phase_weights_;
-};
+constexpr double kLeapfrogTolerance = 0.012;  // relative L2 in height
 
 // The fewest steps a frame that keep `rate` times a step within `most`.
 std::int64_t steps_per_frame(const Scene& scene, double rate, double most) {
@@ -148,33 +28,51 @@ std::int64_t steps_per_frame(const Scene& scene, double rate, double most) {
   return static_cast<std::int64_t>(per_frame);
 }
 
-StepPlan plan_series(const Scene& scene, const Excitation& excitation, const Grid& cells) {
+// As many frames as a straight line between two levels can stand for: it is off by an eighth of the turn squared.
+std::int64_t frames_per_step(const Scene& scene, const Excitation& excitation) {
+  constexpr double kStraightTurn = 0.08;
+  constexpr double kNegligibleDecay = 0.001;
+  const double step =
+      std::min({kStraightTurn / angular_frequency(scene.water, excitation.band_edge()),
+                kNegligibleDecay / viscous_decay(scene.water, excitation.band_edge()), 1 / scene.water.damping});
+  return static_cast<std::int64_t>(std::clamp(step * scene.time.fps, 1.0, 1e12));
+}
+
+std::optional<StepPlan> fit_step(const Scene& scene, const Excitation& excitation, const Grid& cells, double step) {
   const StencilSpectrum stencil(cells);
+  const int most_samples = most_useful_samples(cells);
   // Enough samples to see the widest drop's spectrum, and the longest standing wave.
   double finest_k = 0.2 / excitation.largest_radius();
   if (excitation.standing_waves().low > 0) finest_k = std::min(finest_k, excitation.standing_waves().low / 2);
-  const int first_samples = static_cast<int>(std::clamp<double>(kPi / stencil.angle(finest_k), 384, kMostSamples));
+  for (int samples = static_cast<int>(std::clamp<double>(kPi / stencil.angle(finest_k), 384, most_samples));;
+       samples *= 2) {
+    std::optional<StepPlan> plan =
+        StepFit(scene.water, excitation, stencil, samples).fit(step, samples >= most_samples);
+    if (plan) plan->weights = stencil.series_weights();
+    if (plan || samples >= most_samples) return plan;
+  }
+}
+
+StepPlan plan_series(const Scene& scene, const Excitation& excitation, const Grid& cells) {
   // Damping is exact at any step, but a drop's older level grows with exp(damping step).
   const double rate = std::max(angular_frequency(scene.water, excitation.band_edge()), scene.water.damping / 2);
+  std::int64_t steps = steps_per_frame(scene, rate, kLongestTurn);
+  const std::int64_t frames = frames_per_step(scene, excitation);
 
-  std::optional<StepPlan> best;
-  // Each step also costs about this many sweeps' time in passes over memory.
+  // Shorter steps take fewer terms each, and sometimes fewer in all. Each also costs about eight sweeps' time in
+  // passes over memory.
   const auto cost = [](const StepPlan& plan) { return plan.steps_per_frame * (plan.sweeps_per_step() + 8); };
-  for (double shortening = 1;; shortening *= 1.3) {
-    const std::int64_t steps = steps_per_frame(scene, rate * shortening, kLongestTurn);
-    if (best && steps == best->steps_per_frame && shortening > 2) break;
-    if (best && steps == best->steps_per_frame) continue;
-    std::optional<StepPlan> plan;
-    for (int samples = first_samples; !plan && samples < 2 * kMostSamples; samples *= 2) {
-      plan = SeriesPlanner(scene, excitation, stencil, samples)
-                 .fit(1 / scene.time.fps / static_cast<double>(steps), samples >= kMostSamples);
-    }
-    if (!plan && !best && shortening > 16) throw Failure("found no stable time step for this scene");
+  std::optional<StepPlan> best;
+  for (int tries = 0; tries < 8; ++tries, steps += best ? 1 + steps / 4 : 3 * steps) {
+    std::optional<StepPlan> plan =
+        fit_step(scene, excitation, cells, static_cast<double>(frames) / scene.time.fps / static_cast<double>(steps));
     if (plan) plan->steps_per_frame = steps;
     if (best && (!plan || cost(*plan) >= cost(*best))) break;
     best = plan;
+    if (best && frames > 1) break;
   }
-  best->weights = stencil.series_weights();
+  if (!best) throw Failure("found no stable time step for this scene");
+  best->frames_per_step = frames;
   best->predicted_error = std::hypot(best->predicted_error, anisotropy_error(scene.water, excitation, cells));
   return *best;
 }
@@ -202,7 +100,7 @@ StepPlan plan_leapfrog(const Scene& scene, const Excitation& excitation, const G
   plan.weights = {weight(stencil.dx()), weight(stencil.dy()), 0};
 
   const std::vector<double> k = band_samples(excitation);
-  const std::vector<double> weights = excitation.phase_weights(k);
+  const std::vector<double> weights = excitation.error_weights(k).frequency;
   for (std::size_t i = 0; i < k.size(); ++i) {
     const double frequency = angular_frequency(water, k[i]);
     for (const double direction : stencil.directions()) {
@@ -233,7 +131,7 @@ StepPlan plan_steps(const Scene& scene, const Excitation& excitation, const Grid
     still.step = 1 / scene.time.fps;
     return still;
   }
-  if (scene.water.model == WaveModel::classic) {
+  if (scene.water.model == WaveModel::classic && frames_per_step(scene, excitation) == 1) {
     StepPlan leapfrog = plan_leapfrog(scene, excitation, cells);
     if (leapfrog.predicted_error <= kLeapfrogTolerance) return leapfrog;
   }

@@ -11,7 +11,10 @@ namespace ripplebake {
 
 struct StepPlan {
   Recurrence recurrence = Recurrence::series;
+  // At least one of these is 1. A step spans frames when the waves would move so little in one frame that rounding
+  // would swamp it; frames are then blended from the two levels.
   std::int64_t steps_per_frame = 1;
+  std::int64_t frames_per_step = 1;
   double step = 0;  // s; drops enter at the end of a step
   Weights weights{};
 
@@ -31,6 +34,10 @@ struct StepPlan {
   // Seconds between the two levels of the state.
   double level_gap() const { return recurrence == Recurrence::series ? step : step / leapfrog_sweeps; }
   int sweeps_per_step() const;
+  // The first step that ends at or after a frame.
+  std::int64_t step_reaching(int frame) const {
+    return (frame * steps_per_frame + frames_per_step - 1) / frames_per_step;
+  }
 };
 
 // The cheapest stable plan that is accurate for these sources. Throws InputError if the scene needs more steps

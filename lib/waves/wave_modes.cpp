@@ -5,6 +5,12 @@
 
 namespace ripplebake {
 
+int most_useful_samples(const Grid& cells) {
+  const StencilSpectrum stencil(cells);
+  const double reach = std::max(cells.size.x, cells.size.y) / std::min(stencil.dx(), stencil.dy());
+  return static_cast<int>(std::clamp<double>(12 * reach, 1536, 1 << 15));
+}
+
 WaveModes::WaveModes(const Water& water, const StencilSpectrum& stencil, double band_edge, int count) {
   const auto true_frequency = [&](double phi) { return angular_frequency(water, stencil.wavenumber(phi)); };
   const double last = stencil.angle(1.25 * band_edge);

@@ -7,6 +7,9 @@
 
 namespace ripplebake {
 
+// Terms that reach several times across the grid add nothing, and a fit has at most a third as many as samples.
+int most_useful_samples(const Grid& cells);
+
 // The stencil's whole spectrum, sampled evenly in angle, with the frequency that the solver aims for.
 //
 // That is the true frequency in the band that the sources excite. Beyond it, it goes on in a straight line, which

@@ -1,6 +1,5 @@
 #include "waves/wave_solver.h"
 
-#include "compute/field.h"
 #include "shore/neighbours.h"
 
 namespace ripplebake {
@@ -14,55 +13,79 @@ WavePlan plan_waves(const Scene& scene, const Excitation& excitation, Refinement
   plan.steps = plan_steps(scene, excitation, plan.cells);
   plan.first_step =
       static_cast<std::int64_t>(std::floor((first_drop_time(scene) - scene.time.start) / plan.steps.step));
-  plan.last_step = (scene.time.frames - 1) * plan.steps.steps_per_frame;
+  plan.last_step = plan.steps.step_reaching(scene.time.frames - 1);
   return plan;
 }
 
 WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan, const WaterMask& wet)
     : device_(device),
       plan_(plan),
-      start_(scene.time.start),
+      time_(scene.time),
+      damping_(scene.water.damping),
       decay_(static_cast<float>(std::exp(-scene.water.damping * plan.steps.step))),
       texels_(layout_for(wet.width, wet.height)),
       links_(plan.refinement.is_none() ? links_of(wet)
                                        : links_of(refined(wet, plan.refinement.across, plan.refinement.down))),
       injector_(scene, plan.cells, plan.steps, plan.band_edge, wet, links_),
       next_step_(plan.first_step) {
-  basin_ = {layout_for(links_.width, links_.height), keep(upload_field(device, links_)), plan.steps.weights};
+  basin_ = {layout_for(links_.width, links_.height), keep_(upload_field(device, links_)), plan.steps.weights};
   state_ = allocate_levels();
   scratch_.sweeps[0] = allocate_levels();
   if (!plan.steps.advance.coefficients.empty()) {
     scratch_.sweeps[1] = allocate_levels();
     if (plan.has_broad_drops) {
-      scratch_.laplacian = keep(allocate_floats(device, basin_.cells));
-      scratch_.carried = keep(allocate_floats(device, basin_.cells));
+      scratch_.laplacian = keep_(allocate_floats(device, basin_.cells));
+      scratch_.carried = keep_(allocate_floats(device, basin_.cells));
     }
-    advance_coefficients_ = keep(upload_values(device, sweep_coefficients(plan.steps.advance, decay_)));
+    advance_coefficients_ = keep_(upload_values(device, sweep_coefficients(plan.steps.advance, decay_)));
   }
   if (plan.steps.has_own_viscous_pass())
-    viscous_coefficients_ = keep(upload_values(device, sweep_coefficients(plan.steps.viscous)));
+    viscous_coefficients_ = keep_(upload_values(device, sweep_coefficients(plan.steps.viscous)));
   texel_links_ = basin_.links;
   if (!plan.refinement.is_none()) {
-    texel_links_ = keep(upload_field(device, links_of(wet)));
-    texel_averages_ = keep(allocate_floats(device, texels_));
-    texel_heights_ = keep(allocate_floats(device, texels_));
+    texel_links_ = keep_(upload_field(device, links_of(wet)));
+    texel_averages_ = keep_(allocate_floats(device, texels_));
+    texel_heights_ = keep_(allocate_floats(device, texels_));
   }
 }
 
-Address WaveSolver::keep(Buffer buffer) { return buffers_.emplace_back(std::move(buffer)).address; }
-
 Levels WaveSolver::allocate_levels() {
-  return {keep(allocate_floats(device_, basin_.cells)), keep(allocate_floats(device_, basin_.cells))};
+  return {keep_(allocate_floats(device_, basin_.cells)), keep_(allocate_floats(device_, basin_.cells))};
 }
 
 SurfaceFields WaveSolver::advance_to(int frame, const std::function<void(std::int64_t)>& on_step) {
-  for (; next_step_ <= frame * plan_.steps.steps_per_frame; ++next_step_) {
+  const double now = time_.time_of(frame);
+  const auto end_of = [&](std::int64_t step) { return time_.start + static_cast<double>(step) * plan_.steps.step; };
+  const auto inject = [&](std::int64_t step) {
+    if (injector_.inject(device_, std::min(now, end_of(step)), end_of(step), state_)) is_still_ = false;
+  };
+  const bool spans_frames = plan_.steps.frames_per_step > 1;
+  if (spans_frames && next_step_ > plan_.first_step) inject(next_step_ - 1);  // drops since the last frame
+  for (; next_step_ <= plan_.steps.step_reaching(frame); ++next_step_) {
     if (!is_still_) step();
-    if (injector_.inject(device_, start_ + static_cast<double>(next_step_) * plan_.steps.step, state_))
-      is_still_ = false;
+    inject(next_step_);
     if (on_step) on_step(next_step_);
   }
-  return {state_.current, plan_.refinement.is_none() ? state_.current : reduce_to_texels(), texel_links_};
+  const Floats heights = spans_frames && !is_still_ ? blend_levels(end_of(next_step_ - 1) - now) : state_.current;
+  return {heights, plan_.refinement.is_none() ? heights : reduce_to_texels(heights), texel_links_};
+}
+
+// A straight line between the levels, with their damping taken out.
+Floats WaveSolver::blend_levels(double before_end) {
+  const double share = before_end / plan_.steps.step;
+  const Floats blended = scratch_.sweeps[0].current;
+  device_.run<Pass::step>({blended,
+                           state_.current,
+                           state_.current,
+                           state_.previous,
+                           basin_.links,
+                           basin_.cells,
+                           {},
+                           static_cast<float>(std::exp(damping_ * before_end)),
+                           static_cast<float>(1 - share),
+                           static_cast<float>(-share * decay_)},
+                          basin_.cells.width, basin_.cells.height);
+  return blended;
 }
 
 void WaveSolver::step() {
@@ -91,9 +114,9 @@ void WaveSolver::step() {
                scratch_);
 }
 
-Floats WaveSolver::reduce_to_texels() {
+Floats WaveSolver::reduce_to_texels(Floats heights) {
   const auto [across, down] = plan_.refinement;
-  device_.run<Pass::average>({state_.current, texel_averages_, basin_.cells, texels_, across, down}, texels_.width,
+  device_.run<Pass::average>({heights, texel_averages_, basin_.cells, texels_, across, down}, texels_.width,
                              texels_.height);
   // Half the variance of n evenly spaced cells about a texel's centre, in texels squared.
   const auto excess = [](int n) { return static_cast<float>((1 - 1 / square(n)) / 24); };

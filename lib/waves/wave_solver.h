@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "compute/field.h"
 #include "waves/drop_injector.h"
 #include "waves/refinement.h"
 
@@ -19,7 +20,7 @@ struct WavePlan {
   std::int64_t first_step = 0;
   std::int64_t last_step = 0;
 
-  double step_count() const { return static_cast<double>(last_step - first_step); }
+  double step_count() const { return static_cast<double>(std::max<std::int64_t>(last_step - first_step, 0)); }
 };
 
 WavePlan plan_waves(const Scene& scene, const Excitation& excitation, Refinement refinement);
@@ -41,20 +42,21 @@ class WaveSolver {
   SurfaceFields advance_to(int frame, const std::function<void(std::int64_t)>& on_step = {});
 
  private:
-  Address keep(Buffer buffer);
   Levels allocate_levels();
   void step();
-  Floats reduce_to_texels();
+  Floats blend_levels(double before_end);
+  Floats reduce_to_texels(Floats heights);
 
   Device& device_;
   WavePlan plan_;
-  double start_;
+  Timing time_;
+  double damping_;
   float decay_;  // over a step
   Layout texels_;
   Raster<std::uint8_t> links_;
   DropInjector injector_;
 
-  std::vector<Buffer> buffers_;
+  BufferKeeper keep_;
   Basin basin_;
   Levels state_;
   SeriesScratch scratch_;

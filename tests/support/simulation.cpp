@@ -8,11 +8,11 @@ namespace ripplebake::test {
 Simulation::Simulation(const json& scene, std::unique_ptr<Device> device)
     : device_(std::move(device)),
       job_(prepare_job(scene_of(scene))),
-      solver_(*device_, job_.scene, job_.waves, job_.shore.wet) {}
+      solver_(*device_, job_.scene, job_.waves, job_.wet) {}
 
 std::vector<Plane> Simulation::map(const std::string& name, int frame) {
   const MapKind& kind = map_kind(name);
-  if (!renderers_.contains(name)) renderers_[name] = kind.make({*device_, job_.scene, job_.waves, job_.shore.wet});
+  if (!renderers_.contains(name)) renderers_[name] = kind.make({*device_, job_.scene, job_.waves, job_.wet});
   const int channels = kind.needs(job_.scene, job_.waves.cells).channels;
   const int pitch = frame_pitch(job_.scene);
   const Buffer samples = device_->allocate(sizeof(float) * channels * pitch * grid().height, Access::read_back);

@@ -116,7 +116,8 @@ class CpuDevice final : public Device {
       for (int worker = 1; worker < workers; ++worker) {
         if (used[worker] == 0) continue;
         std::uint32_t* part = reinterpret_cast<std::uint32_t*>(spare_tallies_[worker - 1].address) + first;
-        for (std::size_t i = 0; i < length; ++i) total[i] += std::exchange(part[i], 0);
+        for (std::size_t i = 0; i < length; ++i)
+          total[i] = std::min<std::uint32_t>(total[i] + std::exchange(part[i], 0), kTallyCeiling);
       }
     });
   }

@@ -130,7 +130,8 @@ KERNEL void tally_square(Floats tally, Int index, int pitch, Real west, Real mid
       for (std::size_t i = 0; i < 4; i += hn::MaxLanes(kFourFloats)) {
         const auto shares =
             hn::Mul(hn::LoadU(kFourFloats, &columns[4 * lane + i]), hn::Set(kFourFloats, rows[row * kLanes + lane]));
-        hn::StoreU(hn::Add(hn::LoadU(kFourInts, sums + i), hn::NearestInt(shares)), kFourInts, sums + i);
+        const auto sum = hn::Add(hn::LoadU(kFourInts, sums + i), hn::NearestInt(shares));
+        hn::StoreU(hn::Min(sum, hn::Set(kFourInts, kTallyCeiling)), kFourInts, sums + i);
       }
     }
   };

@@ -8,8 +8,9 @@
 namespace ripplebake {
 namespace {
 
-// Keeps a batch short enough that a display driver's watchdog does not end it.
+// These keep a batch short enough that a display driver's watchdog does not end it.
 constexpr int kCommandsPerBatch = 128;
+constexpr double kCellUpdatesPerBatch = 2e9;
 constexpr std::size_t kLeastStagingBytes = std::size_t{1} << 20;
 
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags later_stages, VkAccessFlags later_access) {
@@ -56,15 +57,17 @@ CommandStream::Batch& CommandStream::open_batch() {
   check(vkBeginCommandBuffer(batch.commands, &info), "record commands");
   recording_ = true;
   commands_ = 0;
+  cell_updates_ = 0;
   staged_bytes_ = 0;
   return batch;
 }
 
-VkCommandBuffer CommandStream::next_command() {
-  if (commands_ >= kCommandsPerBatch && !staged_for_next_) submit();
+VkCommandBuffer CommandStream::next_command(double cell_updates) {
+  if ((commands_ >= kCommandsPerBatch || cell_updates_ >= kCellUpdatesPerBatch) && !staged_for_next_) submit();
   staged_for_next_ = false;
   VkCommandBuffer commands = open_batch().commands;
   ++commands_;
+  cell_updates_ += cell_updates;
   barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
           VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT |
               VK_ACCESS_TRANSFER_WRITE_BIT);

@@ -23,8 +23,8 @@ class CommandStream {
   CommandStream& operator=(const CommandStream&) = delete;
   ~CommandStream();
 
-  // Where to record one command.
-  VkCommandBuffer next_command();
+  // Where to record one command, which updates about that many cells.
+  VkCommandBuffer next_command(double cell_updates = 0);
   // Copies bytes to where the next command, and no later one, can read them.
   Staged stage(std::span<const std::byte> bytes);
   // Sends off what has been recorded, and returns the number to wait for.
@@ -51,6 +51,7 @@ class CommandStream {
   std::uint64_t submitted_ = 0;
   bool recording_ = false;
   int commands_ = 0;
+  double cell_updates_ = 0;
   std::size_t staged_bytes_ = 0;
   bool staged_for_next_ = false;
 };

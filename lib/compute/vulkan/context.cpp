@@ -60,8 +60,8 @@ void find_shuffle_lanes(Capabilities& found) {
       tagged<VkPhysicalDeviceVulkan11Properties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &sizes);
   auto properties = tagged<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups);
   vkGetPhysicalDeviceProperties2(found.handle, &properties);
-  const std::uint32_t lanes =
-      std::clamp(32U, sizes.minSubgroupSize, std::max(sizes.minSubgroupSize, sizes.maxSubgroupSize));
+  // The narrowest subgroup has the most registers for each lane, and the sweeps need them.
+  const std::uint32_t lanes = std::min(std::max(8U, sizes.minSubgroupSize), sizes.maxSubgroupSize);
   if ((subgroups.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT) != 0 &&
       (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 && lanes >= 8) {
     found.shuffle_lanes = lanes;
@@ -97,6 +97,12 @@ Capabilities inspect(VkPhysicalDevice handle) {
     found.adapter.lacks = "Vulkan 1.2";
     return found;
   }
+
+  // Shaders index by 32-bit integers, and some drivers turn those into signed 32-bit offsets in bytes.
+  auto sizes = tagged<VkPhysicalDeviceVulkan11Properties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
+  auto extended = tagged<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes);
+  vkGetPhysicalDeviceProperties2(handle, &extended);
+  found.adapter.largest_buffer = std::min<std::uint64_t>(sizes.maxMemoryAllocationSize, std::uint64_t{1} << 31);
 
   Features features(properties.apiVersion >= VK_API_VERSION_1_3);
   vkGetPhysicalDeviceFeatures2(handle, &features.all);

@@ -22,6 +22,12 @@ std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::u
 
 VulkanMemory::VulkanMemory(const VulkanContext& context, std::size_t bytes, Placement placement)
     : device_(context.device), size_((bytes + 15) / 16 * 16) {
+  if (size_ > context.capabilities.adapter.largest_buffer) {
+    throw Failure(
+        "a field of {} bytes is more than this Vulkan device takes at once; lower domain.resolution or use --backend "
+        "cpu",
+        size_);
+  }
   auto info = tagged<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
   info.size = size_;
   info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |

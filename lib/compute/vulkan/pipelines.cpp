@@ -19,31 +19,32 @@ Pipelines::Pipelines(const VulkanContext& context, VulkanOptions options)
   check(vkCreatePipelineLayout(context.device, &info, nullptr, &layout_), "create a pipeline layout");
 
   const auto start = [&](const std::string& shader, std::optional<SweepShape> shape) {
-    compiled_.push_back(
-        std::async(std::launch::async, [=, this] { return compile(shader, shape ? &*shape : nullptr); }));
+    return std::async(std::launch::async, [=, this] { return compile(shader, shape ? &*shape : nullptr); });
   };
   const std::string form = shuffles_ ? "_shuffle" : "_shared";
-  start("leapfrog" + form, sweep_shape(Recurrence::leapfrog));
-  start("series" + form, sweep_shape(Recurrence::series));
-#define RIPPLEBAKE_START(name, Params) start(#name, std::nullopt);
+  series_ = start("series" + form, sweep_shape(Recurrence::series));
+  leapfrog_ = start("leapfrog" + form, sweep_shape(Recurrence::leapfrog));
+#define RIPPLEBAKE_START(name, Params) passes_.push_back(start(#name, std::nullopt));
   RIPPLEBAKE_PASSES(RIPPLEBAKE_START)
 #undef RIPPLEBAKE_START
 }
 
 Pipelines::~Pipelines() {
-  for (const auto& compiled : compiled_) vkDestroyPipeline(context_.device, compiled.get().pipeline, nullptr);
+  for (const Compiling& pass : passes_) vkDestroyPipeline(context_.device, pass.get().pipeline, nullptr);
+  vkDestroyPipeline(context_.device, series_.get().pipeline, nullptr);
+  vkDestroyPipeline(context_.device, leapfrog_.get().pipeline, nullptr);
   vkDestroyPipelineLayout(context_.device, layout_, nullptr);
 }
 
-VkPipeline Pipelines::finished(int index) const {
-  check(compiled_[index].get().result, "compile a shader");
-  return compiled_[index].get().pipeline;
+VkPipeline Pipelines::finished(const Compiling& compiling) {
+  check(compiling.get().result, "compile a shader");
+  return compiling.get().pipeline;
 }
 
 VkPipeline Pipelines::for_sweep(Recurrence recurrence) const {
-  return finished(recurrence == Recurrence::series ? 1 : 0);
+  return finished(recurrence == Recurrence::series ? series_ : leapfrog_);
 }
-VkPipeline Pipelines::for_pass(Pass pass) const { return finished(2 + static_cast<int>(pass)); }
+VkPipeline Pipelines::for_pass(Pass pass) const { return finished(passes_[static_cast<int>(pass)]); }
 
 SweepShape Pipelines::sweep_shape(Recurrence recurrence) const {
   if (!shuffles_) return {128, 16, 8, 4, 4};  // within what every conforming device allows

@@ -44,13 +44,17 @@ class Pipelines {
     VkPipeline pipeline;
   };
 
+  using Compiling = std::shared_future<Compiled>;
+
   Compiled compile(const std::string& shader, const SweepShape* shape) const;
-  VkPipeline finished(int index) const;
+  static VkPipeline finished(const Compiling& compiling);
 
   const VulkanContext& context_;
   bool shuffles_;
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
-  std::vector<std::shared_future<Compiled>> compiled_;  // the two sweeps, then the passes
+  Compiling series_;
+  Compiling leapfrog_;
+  std::vector<Compiling> passes_;
 };
 
 }  // namespace ripplebake

@@ -72,8 +72,8 @@ class VulkanDevice final : public Device {
   void sweep(Recurrence recurrence, const SweepParams& params) override {
     const SweepShape shape = pipelines_.sweep_shape(recurrence);
     dispatch(pipelines_.for_sweep(recurrence), std::as_bytes(std::span(&params, 1)),
-             divide_up(params.cells.width, shape.stored_columns()),
-             divide_up(params.cells.height, shape.stored_rows()));
+             divide_up(params.cells.width, shape.stored_columns()), divide_up(params.cells.height, shape.stored_rows()),
+             1.0 * params.cells.width * params.cells.height * params.sweeps);
   }
 
  private:
@@ -83,11 +83,12 @@ class VulkanDevice final : public Device {
     std::memcpy(constants.data(), extent.data(), sizeof extent);
     std::memcpy(constants.data() + sizeof extent, params.data(), params.size());
     dispatch(pipelines_.for_pass(pass), constants, divide_up(width, Pipelines::kPassGroupWidth),
-             divide_up(height, Pipelines::kPassGroupHeight));
+             divide_up(height, Pipelines::kPassGroupHeight), 1.0 * width * height);
   }
 
-  void dispatch(VkPipeline pipeline, std::span<const std::byte> constants, int groups_x, int groups_y) {
-    VkCommandBuffer commands = stream_.next_command();
+  void dispatch(VkPipeline pipeline, std::span<const std::byte> constants, int groups_x, int groups_y,
+                double cell_updates) {
+    VkCommandBuffer commands = stream_.next_command(cell_updates);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdPushConstants(commands, pipelines_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size(),
                        constants.data());

@@ -16,7 +16,8 @@ struct VulkanAdapter {
   std::string name;
   Kind kind = Kind::other;
   std::uint64_t memory = 0;  // bytes on the device
-  std::string lacks;         // what keeps it from being used, or empty
+  std::uint64_t largest_buffer = 0;
+  std::string lacks;  // what keeps it from being used, or empty
 };
 
 struct VulkanOptions {

@@ -1,0 +1,44 @@
+#include "mesh/mesh.h"
+
+#include "core/error.h"
+#include "core/platform.h"
+
+namespace ripplebake {
+
+Mesh read_mesh(const std::filesystem::path& file, const MeshPlacement& placement, std::string& note) {
+  if (std::error_code error; std::filesystem::file_size(file, error) == 0 || error) {
+    throw InputError("{}: cannot read: {}", file.string(), error ? error.message() : "the file is empty");
+  }
+  static const auto read = reinterpret_cast<decltype(&ripplebake_read_with_assimp)>(
+      load_module_function("assimp", "ripplebake_read_with_assimp"));
+  Mesh mesh;
+  std::string error;
+  read(file, mesh, error);
+  if (!error.empty()) throw InputError("{}: cannot read this mesh: {}", file.string(), error);
+  if (mesh.triangles.empty()) throw InputError("{}: the mesh has no faces", file.string());
+
+  if (placement.up) mesh.up = placement.up;
+  if (placement.metres_per_unit) mesh.metres_per_unit = placement.metres_per_unit;
+  if (!mesh.up || !mesh.metres_per_unit) {
+    throw InputError(
+        R"({}: the file does not say which way is up or how long its unit is; beside "file", give "up" ("y" or "z") and "units" (metres to a unit))",
+        file.string());
+  }
+
+  const bool y_is_up = mesh.up == UpAxis::y;
+  const double unit = *mesh.metres_per_unit;
+  const Vec2 turn{std::cos(radians(placement.angle)), std::sin(radians(placement.angle))};
+  for (Vec3& vertex : mesh.vertices) {
+    if (!std::isfinite(vertex[0] + vertex[1] + vertex[2]))
+      throw InputError("{}: a vertex is not a finite point", file.string());
+    // Right-handed either way: with y up, z points south.
+    const Vec2 flat = unit * Vec2{vertex[0], y_is_up ? -vertex[2] : vertex[1]};
+    vertex = {placement.position.x + flat.x * turn.x - flat.y * turn.y,
+              placement.position.y + flat.x * turn.y + flat.y * turn.x, unit * vertex[y_is_up ? 1 : 2]};
+  }
+  note = fmt::format("{} ({} triangles, {} up, {:g} m to a unit)", file.filename().string(), mesh.triangles.size(),
+                     y_is_up ? "y" : "z", unit);
+  return mesh;
+}
+
+}  // namespace ripplebake

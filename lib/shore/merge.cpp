@@ -1,0 +1,126 @@
+// Unions and intersections by Clipper, which is exact on integers.
+#include "shore/merge.h"
+
+#include <algorithm>
+#include <bit>
+#include <polyclipping/clipper.hpp>
+
+#include "core/error.h"
+
+namespace ripplebake {
+namespace {
+
+using ClipperLib::ClipType;
+using ClipperLib::Paths;
+
+// Cuts off what lies beyond `limit` on one axis, without changing how the ring winds round what is left
+// (Sutherland and Hodgman, 1974). `side` is 1 to keep the lesser values, and -1 the greater.
+Ring cut_at(const Ring& ring, double Vec2::*axis, double limit, double side) {
+  Ring kept;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2 a = ring[i];
+    const Vec2 b = ring[(i + 1) % ring.size()];
+    const double beyond_a = side * (a.*axis - limit);
+    const double beyond_b = side * (b.*axis - limit);
+    if (beyond_a <= 0) kept.push_back(a);
+    if ((beyond_a <= 0) != (beyond_b <= 0)) kept.push_back(a + beyond_a / (beyond_a - beyond_b) * (b - a));
+  }
+  return kept;
+}
+
+Paths combine(ClipType operation, const Paths& subject, const Paths& other,
+              ClipperLib::PolyFillType fill = ClipperLib::pftNonZero) {
+  ClipperLib::Clipper clipper;
+  const bool has_subject = clipper.AddPaths(subject, ClipperLib::ptSubject, true);
+  clipper.AddPaths(other, ClipperLib::ptClip, true);
+  Paths result;
+  if (has_subject && !clipper.Execute(operation, result, fill, ClipperLib::pftNonZero)) {
+    throw Failure("could not merge the boundaries");
+  }
+  return result;
+}
+
+void append(Paths& to, Paths from) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+class Merger {
+ public:
+  // A power of two keeps the domain's edges exact, and 2^29 keeps Clipper's products within 64 bits.
+  explicit Merger(const Grid& texels)
+      : far_{1.0 * texels.width, 1.0 * texels.height},
+        scale_(0x1p29 / std::bit_ceil(static_cast<unsigned>(std::max(texels.width, texels.height) + 1))) {}
+
+  Ring domain() const { return {{0, 0}, {far_.x, 0}, far_, {0, far_.y}}; }
+
+  Paths to_paths(const std::vector<Ring>& rings) const {
+    const auto is_near = [&](Vec2 at) { return at.x >= -1 && at.y >= -1 && at.x <= far_.x + 1 && at.y <= far_.y + 1; };
+    Paths paths;
+    for (Ring ring : rings) {
+      if (!std::all_of(ring.begin(), ring.end(), is_near)) {
+        for (const auto axis : {&Vec2::x, &Vec2::y}) ring = cut_at(cut_at(ring, axis, -1, -1), axis, far_.*axis + 1, 1);
+      }
+      ClipperLib::Path& path = paths.emplace_back();
+      for (const Vec2 point : ring) path.emplace_back(std::llround(point.x * scale_), std::llround(point.y * scale_));
+    }
+    return paths;
+  }
+
+  Shoreline to_shoreline(const Paths& paths) const {
+    Shoreline line;
+    for (const ClipperLib::Path& path : paths) {
+      Ring& ring = line.emplace_back();
+      for (const auto& point : path)
+        ring.push_back(1 / scale_ * Vec2{static_cast<double>(point.X), static_cast<double>(point.Y)});
+    }
+    return line;
+  }
+
+  // Rings that wind positively round the part, so that parts which overlap add up and do not cancel.
+  Paths wound(const Part& part) const {
+    Paths solids = to_paths(part.solids);
+    if (part.is_plain) {
+      for (ClipperLib::Path& path : solids) {
+        if (!ClipperLib::Orientation(path)) ClipperLib::ReversePath(path);
+      }
+      return solids;
+    }
+    Paths holes;
+    for (const Ring& hole : part.holes) append(holes, wound({.solids = {hole}}));
+    return combine(ClipperLib::ctDifference, solids, holes,
+                   part.nests ? ClipperLib::pftEvenOdd : ClipperLib::pftNonZero);
+  }
+
+  Paths wound(const Region& region) const {
+    Paths paths;
+    for (const Part& part : region.parts) append(paths, wound(part));
+    return paths;
+  }
+
+ private:
+  Vec2 far_;
+  double scale_;
+};
+
+}  // namespace
+
+Shoreline merge(std::vector<Shoreline> waters, const std::vector<Region>& regions, const Grid& texels) {
+  const Merger merger(texels);
+  if (waters.empty()) waters.push_back({merger.domain()});
+  if (waters.size() == 1 && regions.empty()) return std::move(waters[0]);
+
+  Paths water = merger.to_paths(waters[0]);
+  for (std::size_t i = 1; i < waters.size(); ++i)
+    water = combine(ClipperLib::ctIntersection, water, merger.to_paths(waters[i]));
+  Paths land;
+  for (const Region& region : regions) {
+    if (region.invert) {
+      water = combine(ClipperLib::ctIntersection, water, merger.wound(region));
+    } else {
+      append(land, merger.wound(region));
+    }
+  }
+  return merger.to_shoreline(land.empty() ? water : combine(ClipperLib::ctDifference, water, land));
+}
+
+}  // namespace ripplebake

@@ -1,0 +1,135 @@
+#include "shore/mesh_section.h"
+
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "core/error.h"
+#include "mesh/mesh.h"
+
+namespace ripplebake {
+namespace {
+
+using Index = std::uint32_t;
+using Edge = std::pair<Index, Index>;  // of the mesh, from its vertex below the water to its vertex above
+
+// Files repeat a vertex for each normal and texture seam, and the copies may differ by rounding.
+void weld(Mesh& mesh, double tolerance) {
+  std::vector<std::pair<Vec3, Index>> places(mesh.vertices.size());
+  for (Index i = 0; i < places.size(); ++i) {
+    places[i].second = i;
+    for (int axis = 0; axis < 3; ++axis) places[i].first[axis] = std::round(mesh.vertices[i][axis] / tolerance);
+  }
+  tbb::parallel_sort(places);
+  std::vector<Index> original(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    original[places[i].second] =
+        i > 0 && places[i].first == places[i - 1].first ? original[places[i - 1].second] : places[i].second;
+  }
+  for (auto& triangle : mesh.triangles) {
+    for (Index& corner : triangle) corner = original[corner];
+  }
+}
+
+// Which connected piece each vertex is in.
+class Pieces {
+ public:
+  explicit Pieces(const Mesh& mesh) : leaders_(mesh.vertices.size()) {
+    std::iota(leaders_.begin(), leaders_.end(), 0);
+    for (const auto& triangle : mesh.triangles) {
+      for (const int corner : {1, 2}) leaders_[of(triangle[corner])] = of(triangle[0]);
+    }
+  }
+
+  Index of(Index vertex) {
+    while (leaders_[vertex] != vertex) vertex = leaders_[vertex] = leaders_[leaders_[vertex]];
+    return vertex;
+  }
+
+ private:
+  std::vector<Index> leaders_;
+};
+
+// Each triangle that the water cuts joins two of its edges. A face given twice, for its two sides, counts once.
+std::map<Edge, std::set<Edge>> cut_edges(const Mesh& mesh, double level) {
+  std::map<Edge, std::set<Edge>> joined;
+  for (const auto& triangle : mesh.triangles) {
+    std::vector<Edge> cut;
+    for (int i = 0; i < 3; ++i) {
+      const Index a = triangle[i];
+      const Index b = triangle[(i + 1) % 3];
+      // A vertex at the level counts as below it, so what stands on the water is cut at its foot.
+      const bool a_is_above = mesh.vertices[a][2] > level;
+      if (a_is_above != (mesh.vertices[b][2] > level)) cut.push_back(a_is_above ? Edge{b, a} : Edge{a, b});
+    }
+    if (cut.empty() || cut[0] == cut[1]) continue;
+    joined[cut[0]].insert(cut[1]);
+    joined[cut[1]].insert(cut[0]);
+  }
+  return joined;
+}
+
+// Follows joins from `start`, using them up, until none is left or it is back at `start`.
+std::vector<Edge> follow(std::map<Edge, std::set<Edge>>& joined, Edge start) {
+  std::vector<Edge> chain{start};
+  while (!joined[chain.back()].empty() && (chain.size() == 1 || chain.back() != start)) {
+    const Edge next = *joined[chain.back()].begin();
+    joined[chain.back()].erase(next);
+    joined[next].erase(chain.back());
+    chain.push_back(next);
+  }
+  return chain;
+}
+
+}  // namespace
+
+Region section_of(const MeshBoundary& boundary, double level, const Grid& texels, std::vector<std::string>& notes) {
+  std::string note;
+  Mesh mesh = read_mesh(boundary.file, boundary.placement, note);
+  const double height = level - boundary.elevation;
+  weld(mesh, 1e-6 * std::max(texels.size.x, texels.size.y));
+  std::map<Edge, std::set<Edge>> joined = cut_edges(mesh, height);
+  if (joined.empty()) {
+    const auto [low, high] = std::minmax_element(mesh.vertices.begin(), mesh.vertices.end(),
+                                                 [](const Vec3& a, const Vec3& b) { return a[2] < b[2]; });
+    throw InputError("{} spans elevations {:g} to {:g} m, and the water at {:g} m does not cut it", note,
+                     (*low)[2] + boundary.elevation, (*high)[2] + boundary.elevation, level);
+  }
+
+  Region region;
+  std::map<Index, Part> solids;
+  Pieces pieces(mesh);
+  std::size_t walls = 0;
+  const auto add = [&](const std::vector<Edge>& chain) {
+    Ring points;
+    for (const auto& [below, above] : chain) {
+      const Vec3& a = mesh.vertices[below];
+      const Vec3& b = mesh.vertices[above];
+      points.push_back(Vec2{a[0], a[1]} + (height - a[2]) / (b[2] - a[2]) * Vec2{b[0] - a[0], b[1] - a[1]});
+    }
+    if (chain.front() != chain.back()) {
+      region.parts.push_back(outline_of({WallBoundary{points, 0}}, texels).parts[0]);
+      ++walls;
+      return;
+    }
+    for (Vec2& point : points) point = texels.to_cells(point);
+    Part& solid = solids[pieces.of(chain[0].first)];
+    solid.nests = true;
+    solid.solids.push_back(std::move(points));
+  };
+  // Chains with loose ends go first, so that all that is left closes.
+  for (auto& [edge, others] : joined) {
+    if (others.size() % 2 == 1) add(follow(joined, edge));
+  }
+  for (auto& [edge, others] : joined) {
+    while (!others.empty()) add(follow(joined, edge));
+  }
+  for (auto& [piece, solid] : solids) region.parts.push_back(std::move(solid));
+  notes.push_back(fmt::format("mesh {} was cut into {} solid and {} open pieces", note, solids.size(), walls));
+  return region;
+}
+
+}  // namespace ripplebake

@@ -1,0 +1,32 @@
+// Where the water is: the one shoreline that the solver and the maps share.
+#pragma once
+
+#include <optional>
+
+#include "scene/scene.h"
+#include "shore/ring.h"
+#include "shore/terrain.h"
+#include "shore/water_mask.h"
+
+namespace ripplebake {
+
+struct Shore {
+  Shoreline line;
+  WaterMask wet_centres;
+  double water_share = 0;  // of the domain's area
+  std::optional<Terrain> terrain;
+  std::vector<std::string> notes;  // how each file was read
+};
+
+// Water is what the terrain and every boundary leave as water. Throws InputError for a file that cannot be read,
+// and for a scene with no water.
+Shore find_shore(const Scene& scene);
+
+// The rest of a Shore, from its line. Specks are removed first.
+Shore shore_within(Shoreline line, const Scene& scene);
+
+// The texels that waves move on. Land too thin to cover a centre takes the nearest texel wherever it parts two wet
+// ones, so no resolution lets a wave through a wall. Throws InputError if there are none, or an impulse is on land.
+WaterMask wave_texels(const Scene& scene, const Shore& shore);
+
+}  // namespace ripplebake

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "image/image.h"
+#include "scene/scene.h"
+#include "shore/ring.h"
+
+namespace ripplebake {
+
+// The ground's elevation over the domain, from an image, a RAW heightmap or a mesh seen from above.
+class Terrain {
+ public:
+  // Throws InputError, naming the file and the cause.
+  Terrain(const TerrainSource& source, const Grid& texels);
+
+  // Says how the file was read, and the elevations that it came to.
+  const std::string& note() const { return note_; }
+  Shoreline water_below(double level, const Grid& texels, Wraps wraps) const;
+  // Metres at the centres of one row of texels, blended from the samples round each. NaN where none has data.
+  void read_texel_row(const Grid& texels, int y, std::span<float> elevations) const;
+
+ private:
+  void choose_channel();
+  void survey();
+  // Metres above `datum`, or NaN.
+  void read(int x, int y, double datum, std::span<float> values) const;
+
+  TerrainSource source_;
+  std::string note_;
+  Image image_;
+  std::optional<float> no_data_;  // as the image's samples count
+};
+
+}  // namespace ripplebake
