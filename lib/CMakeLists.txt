@@ -47,7 +47,8 @@ add_module(assimp mesh/assimp_module.cpp ripplebake_mesh PkgConfig::ASSIMP)
 
 add_library(ripplebake_shore STATIC
   shore/channels.cpp shore/contour.cpp shore/distance.cpp shore/image_mask.cpp shore/merge.cpp shore/mesh_bed.cpp
-  shore/mesh_section.cpp shore/neighbours.cpp shore/outline.cpp shore/scan.cpp shore/shore.cpp shore/terrain.cpp)
+  shore/mesh_section.cpp shore/neighbours.cpp shore/outline.cpp shore/polygon_boolean.cpp shore/scan.cpp
+  shore/shore.cpp shore/terrain.cpp)
 target_link_libraries(ripplebake_shore
   PUBLIC ripplebake_scene ripplebake_image
   PRIVATE ripplebake_compute ripplebake_mesh ${CLIPPER_LIBRARY})

@@ -55,11 +55,11 @@ TEST_CASE("a circle's field is exact at any resolution, with texels of any shape
 TEST_CASE("seeded ragged polygons match brute force, whichever way they wind") {
   for (int seed = 0; seed < 12; ++seed) {
     Random random(seed);
-    std::vector<Vec2> polygon(seed == 0 ? 3000 : 3 + 9 * seed);
+    std::vector<Vec2> polygon(seed == 0 ? 20'000 : 3 + 9 * seed);
     for (std::size_t i = 0; i < polygon.size(); ++i) {
       const double angle =
           (seed % 2 == 0 ? 2 : -2) * kPi * static_cast<double>(i) / static_cast<double>(polygon.size());
-      polygon[i] = Vec2{2, 1.5} + random.uniform(seed == 0 ? 1.2 : 0.2, 1.4) * Vec2{std::cos(angle), std::sin(angle)};
+      polygon[i] = Vec2{2, 1.5} + random.uniform(seed == 0 ? 1.38 : 0.2, 1.4) * Vec2{std::cos(angle), std::sin(angle)};
     }
     const bool invert = seed % 3 == 0;
     const Job job =
@@ -81,6 +81,25 @@ TEST_CASE("overlapping and abutting shapes are merged before they are measured")
   CHECK(worst_error_in_texels(
             shore_job(land({{{"type", "mask"}, {"file", workspace / "foot.png"}}, box({1.5, 1.5}, {1, 2})})), to_ell) <
         0.25);
+}
+
+TEST_CASE("thousands of overlapping shapes merge to the outside of them all") {
+  Random random(6);
+  std::vector<json> circles;
+  std::vector<Vec2> centres(1500);
+  for (Vec2& centre : centres) {
+    centre = {random.uniform(0.1, 3.9), random.uniform(0.1, 2.9)};
+    circles.push_back(circle(centre, 0.05));
+  }
+  const Job job = shore_job(land(circles));
+  Plane in_water = planes_of(job)[0];
+  for (float& value : in_water.values) value = std::max(value, 0.0f);
+  const Plane expected = sampled(job.scene.texels, [&](Vec2 at) {
+    double nearest = INFINITY;
+    for (const Vec2 centre : centres) nearest = std::min(nearest, square(at.x - centre.x) + square(at.y - centre.y));
+    return std::max(std::sqrt(nearest) - 0.05, 0.0);
+  });
+  CHECK(worst_difference(in_water, expected) < 0.05 * 0.025);
 }
 
 TEST_CASE("a wall is its centre line grown by half its width") {

@@ -16,6 +16,9 @@ class SegmentList {
         far_{1.0 * scene.texels.width, 1.0 * scene.texels.height},
         unit_(std::min(scene.texels.dx(), scene.texels.dy())),
         cell_{scene.texels.dx() / unit_, scene.texels.dy() / unit_} {
+    std::size_t points = 0;
+    for (const Ring& ring : shore.line) points += ring.size();
+    segments_.reserve(points);
     for (const Ring& ring : shore.line) add_ring(ring);
     if (scene.wraps.east_west) add_seam(0, &Vec2::y);
     if (scene.wraps.north_south) add_seam(1, &Vec2::x);
@@ -65,10 +68,18 @@ class SegmentList {
       const bool is_edge = runs_along_edge(ring[i], next);
       if (!is_edge) run.push_back(next);
       if (is_edge || run.size() == kLongestRun || i + 1 == ring.size()) {
-        add_simplified(run);
+        add_run(run);
         run.assign(1, next);
       }
     }
+  }
+
+  void add_run(const Ring& points) {
+    double travelled = 0;
+    for (std::size_t i = 1; i < points.size(); ++i)
+      travelled += std::abs(points[i].x - points[i - 1].x) + std::abs(points[i].y - points[i - 1].y);
+    if (travelled < 0.6 * static_cast<double>(points.size())) return add_simplified(points);
+    for (std::size_t i = 1; i < points.size(); ++i) add(points[i - 1], points[i]);
   }
 
   // Douglas and Peucker's, so that points far closer together than texels cost nothing.

@@ -1,16 +1,13 @@
-// Unions and intersections by Clipper, which is exact on integers.
 #include "shore/merge.h"
 
 #include <algorithm>
 #include <bit>
-#include <polyclipping/clipper.hpp>
 
-#include "core/error.h"
+#include "shore/polygon_boolean.h"
 
 namespace ripplebake {
 namespace {
 
-using ClipperLib::ClipType;
 using ClipperLib::Paths;
 
 // Cuts off what lies beyond `limit` on one axis, without changing how the ring winds round what is left
@@ -26,18 +23,6 @@ Ring cut_at(const Ring& ring, double Vec2::*axis, double limit, double side) {
     if ((beyond_a <= 0) != (beyond_b <= 0)) kept.push_back(a + beyond_a / (beyond_a - beyond_b) * (b - a));
   }
   return kept;
-}
-
-Paths combine(ClipType operation, const Paths& subject, const Paths& other,
-              ClipperLib::PolyFillType fill = ClipperLib::pftNonZero) {
-  ClipperLib::Clipper clipper;
-  const bool has_subject = clipper.AddPaths(subject, ClipperLib::ptSubject, true);
-  clipper.AddPaths(other, ClipperLib::ptClip, true);
-  Paths result;
-  if (has_subject && !clipper.Execute(operation, result, fill, ClipperLib::pftNonZero)) {
-    throw Failure("could not merge the boundaries");
-  }
-  return result;
 }
 
 void append(Paths& to, Paths from) {
@@ -112,12 +97,18 @@ Shoreline merge(std::vector<Shoreline> waters, const std::vector<Region>& region
   Paths water = merger.to_paths(waters[0]);
   for (std::size_t i = 1; i < waters.size(); ++i)
     water = combine(ClipperLib::ctIntersection, water, merger.to_paths(waters[i]));
+  // A lone outline can be filled wherever it winds, so it need not be untangled first.
+  const auto outline = [&](const Region& region) {
+    const bool is_lone = region.parts.size() == 1 && region.parts[0].holes.empty() && !region.parts[0].nests &&
+                         (region.invert || regions.size() == 1);
+    return is_lone ? merger.to_paths(region.parts[0].solids) : merger.wound(region);
+  };
   Paths land;
   for (const Region& region : regions) {
     if (region.invert) {
-      water = combine(ClipperLib::ctIntersection, water, merger.wound(region));
+      water = combine(ClipperLib::ctIntersection, water, outline(region));
     } else {
-      append(land, merger.wound(region));
+      append(land, outline(region));
     }
   }
   return merger.to_shoreline(land.empty() ? water : combine(ClipperLib::ctDifference, water, land));

@@ -262,9 +262,11 @@ void share_square(const cpu::NearestField& field, Square square, const Candidate
     std::array<Candidates, kLevelsInTask + 1> lists;
     return HWY_DYNAMIC_DISPATCH(solve_square)(field, square, list, lists.data());
   }
+  // A square this large keeps nearly everything, so it is not worth asking.
+  const bool is_vast = 2 * square.side >= std::max(field.width, field.height);
   Candidates kept;
-  if (!square.is_within(field) || !HWY_DYNAMIC_DISPATCH(cull)(field, square, list, kept)) return;
-  tbb::parallel_for(0, 4, [&](int which) { share_square(field, square.quarter(which), kept); });
+  if (!square.is_within(field) || (!is_vast && !HWY_DYNAMIC_DISPATCH(cull)(field, square, list, kept))) return;
+  tbb::parallel_for(0, 4, [&](int which) { share_square(field, square.quarter(which), is_vast ? list : kept); });
 }
 
 }  // namespace
@@ -272,11 +274,11 @@ void share_square(const cpu::NearestField& field, Square square, const Candidate
 void cpu::find_nearest(const std::vector<Segment>& segments, const NearestField& field) {
   Candidates all;
   all.make_room(segments.size());
-  for (std::size_t i = 0; i < segments.size(); ++i) {
+  tbb::parallel_for(std::size_t{0}, segments.size(), [&](std::size_t i) {
     const auto [x, y, run_x, run_y] = segments[i];
     const std::array values{x, y, run_x, run_y, 1 / std::max(run_x * run_x + run_y * run_y, 1e-20f)};
     for (int which = 0; which < Candidates::kArrays; ++which) all.array(which)[i] = values[which];
-  }
+  });
   all.close(segments.size());
   const unsigned side = std::bit_ceil(static_cast<unsigned>(std::max({field.width, field.height, kLeafSide})));
   share_square(field, {0, 0, static_cast<int>(side)}, all);
