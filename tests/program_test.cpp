@@ -103,7 +103,8 @@ TEST_CASE("every preset and example bakes") {
     const Run run =
         workspace.run("bake '" + scene + "' --set domain.resolution=48 --set time.fps=4 --set time.frames=6 --json");
     REQUIRE_MESSAGE(run.status == 0, run.err);
-    CHECK(json::parse(workspace.read(json::parse(run.out)["manifest"]))["maps"]["height"]["range"][1] > 0);
+    const json manifest = json::parse(workspace.read(json::parse(run.out)["manifest"]));
+    for (const json& map : manifest["maps"]) CHECK(map["range"][1] > map["range"][0]);
   }
 }
 

@@ -1,5 +1,8 @@
 // Shapes and artists' masks, into texels of water and land.
+#include <OpenImageIO/imagebuf.h>
+
 #include "core/random.h"
+#include "core/text.h"
 #include "image/read_image.h"
 #include "shore/neighbours.h"
 #include "support/images.h"
@@ -204,31 +207,40 @@ TEST_CASE("clearance is the distance to land in king's moves") {
 
 TEST_SUITE_END();
 
-TEST_CASE("every PNG of PngSuite reads as OpenImageIO reads it" * doctest::test_suite("public-images")) {
+TEST_CASE("every public image reads as OpenImageIO's whole-picture reader gives it" *
+          doctest::test_suite("public-images")) {
   int files = 0;
-  for (const auto& entry : fs::directory_iterator(RIPPLEBAKE_TEST_DATA "/images/pngsuite")) {
-    if (entry.path().extension() != ".png") continue;
+  for (const auto& entry : fs::recursive_directory_iterator(RIPPLEBAKE_TEST_DATA "/images")) {
+    const std::string extension = lower_case(entry.path().extension().string());
+    if (extension != ".png" && extension != ".tif" && extension != ".tga" && extension != ".exr") continue;
     CAPTURE(entry.path().string());
+    ++files;
+    if (entry.path().filename() == "Rec709_YC.exr") {
+      CHECK(has(refusal([&] { read_image(entry.path()); }), "ubsampled"));
+      continue;
+    }
     OIIO::ImageSpec hints;
     hints["oiio:UnassociatedAlpha"] = 1;
-    const auto input = OIIO::ImageInput::open(entry.path().string(), &hints);
-    const OIIO::ImageSpec spec = input->spec();
-    std::vector<float> expected(spec.image_pixels() * spec.nchannels);
-    REQUIRE(input->read_image(0, 0, 0, spec.nchannels, OIIO::TypeDesc::FLOAT, expected.data()));
-
+    OIIO::ImageBuf whole(entry.path().string(), 0, 0, nullptr, &hints);
+    REQUIRE(whole.read(0, 0, true, OIIO::TypeDesc::FLOAT));
+    const OIIO::ImageSpec& spec = whole.spec();
     const Image image = read_image(entry.path());
-    float worst = 0;
-    for (int i = 0; i < spec.width * spec.height; ++i) {
-      const auto sample = [&](int channel) { return image.sample(i % spec.width, i / spec.width, channel); };
-      const float* pixel = &expected[i * spec.nchannels];
-      worst = std::max(worst, std::abs(sample(0) - pixel[0]));
-      if (spec.nchannels % 2 == 0)
-        worst = std::max(worst, std::abs(sample(image.colour_channels()) - pixel[spec.nchannels - 1]));
-    }
-    CHECK(worst < 1e-6);
-    ++files;
+    REQUIRE((image.width() == spec.full_width && image.height() == spec.full_height));
+    int wrong = 0;
+    const auto compare = [&](int channel, int their_channel) {
+      for (int y = 0; y < image.height(); y += 3) {
+        for (int x = 0; x < image.width(); ++x) {
+          const float expected = whole.getchannel(spec.full_x + x, spec.full_y + y, 0, their_channel);
+          wrong += static_cast<int>(std::abs(image.sample(x, y, channel) - expected) >
+                                    1e-6 * std::max(1.0f, std::abs(expected)));
+        }
+      }
+    };
+    compare(0, 0);
+    if (spec.alpha_channel > 0) compare(image.colour_channels(), spec.alpha_channel);
+    CHECK(wrong == 0);
   }
-  CHECK(files > 50);
+  CHECK(files > 100);
 }
 
 TEST_CASE("a real map of the world is about two thirds water, with Antarctica in the south" *

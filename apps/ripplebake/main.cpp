@@ -69,12 +69,12 @@ CLI::App* add_sdf(CLI::App& app, SdfOptions& options) {
   sdf->add_option("--threshold", options.threshold, "Values above this are water; 0.5 by default")->check(within(0, 1));
   sdf->add_flag("--invert", options.invert, "Swap land and water");
   sdf->add_option("--band", options.band, "Metres at which distance is clamped, or over which foam fades")
-      ->check(within(1e-5, 1e7));
+      ->check(within(1e-5, 1e9));
   sdf->add_flag("--border", options.border, "Count the image's border as a shore");
   sdf->add_option("--wrap", options.wrap, "The axes on which the mask tiles")
       ->transform(one_of({"none", "x", "y", "both"}));
   sdf->add_option("--min-area", options.min_area, "Remove islands and puddles of up to this many square metres")
-      ->check(within(0, 1e14));
+      ->check(within(0, 1e18));
   sdf->add_option("--bits", options.bits, "A PNG has 8, the default, or 16; an EXR 16 or 32")
       ->check(CLI::IsMember({8, 16, 32}));
   sdf->add_option("--threads", options.threads, "All cores by default")->check(CLI::Range(1, 1024));

@@ -83,7 +83,7 @@ Grid grid_for(const SdfOptions& options, Vec2 size, Vec2 resolution, const Image
 
 // The scene that these options stand for, and its shore. The mask's pixels are freed before the map is made.
 Shore read_shore(const SdfOptions& options, const ShoreMapKind& kind, Scene& scene) {
-  const Vec2 size = parse_pair("--size", options.size, {1e-3, 1e7}, false);
+  const Vec2 size = parse_pair("--size", options.size, {1e-3, 1e9}, false);
   const Vec2 resolution =
       options.resolution ? parse_pair("--resolution", *options.resolution, {1, limits::kTexelsPerSide}, true) : Vec2{};
   const Image mask = read_image(options.mask);

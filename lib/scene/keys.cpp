@@ -37,8 +37,8 @@ Type tagged(const std::vector<std::pair<std::string, std::vector<Key>>>& forms) 
   return type;
 }
 
-Type point() { return pair(number(-1e8, 1e8)); }
-Type extent() { return number(1e-5, 1e7); }
+Type point() { return pair(number(-1e9, 1e9)); }
+Type extent() { return number(1e-5, 1e9); }
 Type seconds() { return number(0, 1e7); }
 Type amplitude() { return number(-1e4, 1e4); }
 
@@ -87,7 +87,7 @@ Type shore() {
   return object({
       {"band", extent(), kDerived, "Metres either side of the shore at which `sdf` is clamped. By default it is not."},
       {"border", boolean(), "false", "Counts the domain's edge as a shore, where it does not wrap."},
-      {"min_area", number(0, 1e14), "0", "m². Islands and puddles no larger are removed, for the waves too."},
+      {"min_area", number(0, 1e18), "0", "m². Islands and puddles no larger are removed, for the waves too."},
       {"foam_width", extent(), kDerived,
        "Metres of water that `shore_foam` fades over. By default a fiftieth of the domain's longer side."},
   });
@@ -97,7 +97,7 @@ Type domain() {
   const Type edge = choice({"wall", "open", "wrap"});
   const auto side = [&](const char* name) { return Key{name, edge, R"("wall")", "This side of the domain."}; };
   return object({
-      {"size", pair(number(1e-3, 1e7)), kRequired, "Metres east and north."},
+      {"size", pair(number(1e-3, 1e9)), kRequired, "Metres east and north."},
       {"resolution", one_or_pair(integer(1, limits::kTexelsPerSide)), "512",
        "Texels across and down, or on the longer side."},
       {"origin", point(), "[0, 0]", "The south-west corner, in metres."},

@@ -9,14 +9,12 @@
 #include <bit>
 #include <cstring>
 
-#include "core/limits.h"
 #include "core/raster.h"
 
 namespace ripplebake {
 namespace {
 
 constexpr int kMargin = 2;
-static_assert(limits::kImagePixelsPerSide + 2 * kMargin <= UINT16_MAX);
 
 // One axis of the nodes. Node i is sample i - kMargin.
 struct Axis {
@@ -42,14 +40,6 @@ struct Axis {
   }
 };
 
-// A place where the shore passes between two nodes.
-struct Passage {
-  std::uint16_t wet_x;
-  std::uint16_t wet_y;
-  std::int8_t landward_x;
-  std::int8_t landward_y;
-};
-
 class Tracer {
  public:
   Tracer(const WetnessGrid& samples, const Grid& texels, Wraps wraps)
@@ -66,8 +56,7 @@ class Tracer {
 
   // Every ring passes somewhere between a wet node and land to its west.
   Shoreline trace() {
-    std::vector<Passage> passages;
-    std::vector<std::size_t> ring_starts{0};
+    Shoreline line;
     for (int y = 1; y < rows_.nodes() - 1; ++y) {
       std::uint64_t carry = 0;
       for (int word = 0; word < wet_.width; ++word) {
@@ -75,19 +64,10 @@ class Tracer {
         const std::uint64_t starts = wet & ~(wet << 1 | carry);
         carry = wet >> 63;
         while (const std::uint64_t untraced = starts & ~traced_.at(word, y)) {
-          follow({64 * word + std::countr_zero(untraced), y}, passages);
-          ring_starts.push_back(passages.size());
+          line.push_back(follow({64 * word + std::countr_zero(untraced), y}));
         }
       }
     }
-    Shoreline line(ring_starts.size() - 1);
-    tbb::parallel_for(std::size_t{0}, line.size(), [&](std::size_t ring) {
-      line[ring].reserve(ring_starts[ring + 1] - ring_starts[ring]);
-      for (std::size_t i = ring_starts[ring]; i < ring_starts[ring + 1]; ++i) {
-        const Passage& at = passages[i];
-        extend(line[ring], crossing_on_course({at.wet_x, at.wet_y}, {at.landward_x, at.landward_y}));
-      }
-    });
     return line;
   }
 
@@ -161,15 +141,15 @@ class Tracer {
   }
 
   // Walks with a wet node on one hand and land on the other.
-  void follow(Cell start, std::vector<Passage>& passages) {
+  Ring follow(Cell start) {
     const auto step = [](Cell from, Cell by) { return Cell{from.x + by.x, from.y + by.y}; };
+    Ring ring;
     Cell wet = start;
     Cell landward{-1, 0};
     do {
       if (landward.x == -1) traced_.at(wet.x / 64, wet.y) |= std::uint64_t{1} << (wet.x % 64);
       const Cell land = step(wet, landward);
-      passages.push_back({static_cast<std::uint16_t>(wet.x), static_cast<std::uint16_t>(wet.y),
-                          static_cast<std::int8_t>(landward.x), static_cast<std::int8_t>(landward.y)});
+      extend(ring, crossing_on_course(wet, landward));
 
       const Cell ahead{-landward.y, landward.x};
       const Cell wet_side = step(wet, ahead);
@@ -187,6 +167,7 @@ class Tracer {
         landward = ahead;
       }
     } while (wet.x != start.x || wet.y != start.y || landward.x != -1);
+    return ring;
   }
 
   // A straight run along an axis keeps only its ends.
