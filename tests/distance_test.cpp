@@ -75,6 +75,15 @@ TEST_CASE("overlapping and abutting shapes are merged before they are measured")
   CHECK(worst_error_in_texels(shore_job(land({box({2, 1}, {2, 1}), box({1.5, 2}, {1, 1}), circle({1.5, 1}, 0.3)})),
                               to_ell) < 0.05);
 
+  // Along a slant, where one has corners that the other lacks.
+  const json first = {{"type", "polygon"}, {"points", {{0.4, 0.4}, {3.6, 0.4}, {3.6, 2.8}}}};
+  const json second = {{"type", "polygon"}, {"points", {{0.4, 0.4}, {1.36, 1.12}, {2.32, 1.84}, {0.4, 1.84}}}};
+  for (const int resolution : {100, 128, 333, 512}) {
+    CHECK(worst_error_in_texels(shore_job(land({first, second}), resolution), [](Vec2 at) {
+            return brute_force(at, {{0.4, 0.4}, {3.6, 0.4}, {3.6, 2.8}, {2.32, 1.84}, {0.4, 1.84}});
+          }) < 0.05);
+  }
+
   // A mask's land and a shape's.
   const Workspace workspace;
   write_soft_mask(workspace / "foot.png", 640, 480, [](Vec2 at) { return distance_to_box(at, {2, 1}, {2, 1}) > 0; });
@@ -205,6 +214,11 @@ TEST_CASE("a noisy mask matches brute force over its own shoreline, and keeps ea
           }
           return pixels.at(grid.cell_at(at).x, grid.cell_at(at).y) != 0 ? nearest : -nearest;
         }) < 0.01);
+}
+
+TEST_CASE("an island far smaller than a texel is still a shore") {
+  CHECK(worst_error_in_texels(shore_job(land({circle(kIsland, 2e-5)}), 40),
+                              [](Vec2 at) { return length(at - kIsland); }) < 0.05);
 }
 
 TEST_CASE("a band clamps the distance, and specks are removed") {

@@ -184,7 +184,8 @@ TEST_CASE("a bake replaces and removes only what it made") {
   }
   SUBCASE("another file under a name that it once used is a stranger's") {
     REQUIRE(workspace.bake().status == 0);
-    fs::remove(workspace / "out/height/pond_height_f0004.exr");
+    // After the tick of the clock in which it was made: not every file system can tell two such files apart.
+    REQUIRE(workspace.shell("sleep 0.02 && rm out/height/pond_height_f0004.exr").status == 0);
     workspace.write("out/height/pond_height_f0004.exr", "mine");
     CHECK(workspace.bake().status == 2);
     CHECK(workspace.bake("--set time.frames=2").status == 0);

@@ -155,6 +155,16 @@ TEST_CASE("the water's level moves the shore") {
   CHECK(has(refusal_of({{"terrain", {{"file", workspace / "a.tif"}}}}), "spans 100"));
 }
 
+TEST_CASE("a lake that the file holds at exactly the level is water") {
+  const Workspace workspace;
+  for (const int level : {-28, 0, 1, 80, 1234}) {
+    write_geotiff<std::int16_t>(workspace / "a.tif", nullptr, [&](Vec2 at) { return at.x < 2 ? level : level + 9; });
+    const Job job =
+        shore_job({{"terrain", {{"file", workspace / "a.tif"}, {"scale", 32767}}}, {"water", {{"level", level}}}});
+    CHECK(job.shore.water_share == doctest::Approx(0.5).epsilon(0.002));
+  }
+}
+
 TEST_CASE("missing data is never taken for deep water") {
   const Workspace workspace;
   const auto holed = [](double mark) { return [mark](Vec2 at) { return at.x > 3 ? mark : -2; }; };
@@ -169,7 +179,7 @@ TEST_CASE("missing data is never taken for deep water") {
   check_hole(0);
 
   write_geotiff<float>(workspace / "a.tif", nullptr, holed(NAN));
-  CHECK(has(refusal_of({{"terrain", terrain}}), "column 300, row 0 is nan"));
+  CHECK(has(refusal_of({{"terrain", terrain}}), "column 300, row 0 is \"nan\""));
   write_geotiff<float>(workspace / "a.tif", nullptr, holed(-9999));
   CHECK(has(refusal_of({{"terrain", terrain}}), "set terrain.nodata to -9999"));
   terrain["nodata"] = -9999;
@@ -230,6 +240,11 @@ TEST_CASE("a mesh is cut at the water's level") {
     obj.walls({{1, 1}, {2.2, 1}, {2.2, 2}, {1, 2}, {1, 1}});
     obj.walls({{1.8, 1}, {1.8, 2}, {3, 2}, {3, 1}, {1.8, 1}});
     CHECK(worst_error_in_texels(cut(), [](Vec2 at) { return distance_to_box(at, {2, 1.5}, {2, 1}); }) < 0.05);
+  }
+  SUBCASE("two walls that overlap at a corner which they share") {
+    obj.walls({{1, 0.5}, {3, 0.5}, {3, 1.2}, {1, 1.2}, {1, 0.5}});
+    obj.walls({{1, 0.5}, {1.8, 0.5}, {1.8, 2.5}, {1, 2.5}, {1, 0.5}});
+    CHECK(cut().shore.water_share == doctest::Approx(1 - (2 * 0.7 + 0.8 * 1.3) / 12));
   }
   SUBCASE("a basin, which holds water") {
     obj.walls({{1, 0.5}, {3, 0.5}, {3, 2.5}, {1, 2.5}, {1, 0.5}});

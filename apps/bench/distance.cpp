@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
       const auto started = std::chrono::steady_clock::now();
       std::vector<std::string> notes;
       const Shore shore =
-          shore_within(trace_mask(image, {argv[1], Channel::automatic, 0.5}, false, scene, notes), scene);
+          shore_within(trace_mask(image, {argv[1], Channel::automatic, 0.5}, false, scene, notes), scene, {});
       const std::shared_ptr<std::byte> field = allocate_pages(scene.texels.cells() * sizeof(float));
       measure_distances(scene, shore, FLT_MAX, reinterpret_cast<float*>(field.get()));
       time = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();

@@ -65,7 +65,7 @@ CLI::App* add_sdf(CLI::App& app, SdfOptions& options) {
   sdf->add_option("--map", options.map, "What to make; sdf by default")
       ->transform(one_of({"sdf", "shore_direction", "shore_foam", "mask"}));
   sdf->add_option("--channel", options.channel, "auto is alpha where alpha varies, else brightness")
-      ->transform(one_of({"auto", "alpha", "brightness", "red", "green", "blue"}));
+      ->transform(one_of({"auto", "alpha", "brightness", "red", "green", "blue", "a", "r", "g", "b"}));
   sdf->add_option("--threshold", options.threshold, "Values above this are water; 0.5 by default")->check(within(0, 1));
   sdf->add_flag("--invert", options.invert, "Swap land and water");
   sdf->add_option("--band", options.band, "Metres at which distance is clamped, or over which foam fades")

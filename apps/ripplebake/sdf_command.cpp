@@ -94,11 +94,9 @@ Shore read_shore(const SdfOptions& options, const ShoreMapKind& kind, Scene& sce
   require_memory(shore_image_memory(kind, scene) + static_cast<double>(scene.texels.cells()), options.mask);
 
   std::vector<std::string> notes;
-  Shore shore = shore_within(
-      trace_mask(mask, {options.mask, to_channel(options.channel), options.threshold}, options.invert, scene, notes),
-      scene);
-  shore.notes = std::move(notes);
-  return shore;
+  Shoreline line =
+      trace_mask(mask, {options.mask, to_channel(options.channel), options.threshold}, options.invert, scene, notes);
+  return shore_within(std::move(line), scene, std::move(notes));
 }
 
 void make_sdf(const SdfOptions& options) {
@@ -112,13 +110,12 @@ void make_sdf(const SdfOptions& options) {
   refuse_foreign_output(options);
   const Shore shore = read_shore(options, kind, scene);
   if (kind.needs_shoreline && !has_shoreline(scene, shore)) {
-    throw InputError(
-        "{}: there is no shore, as it is all {}; {}. White or opaque is water; see --channel, --threshold{}",
-        options.mask, shore.line.empty() ? "land" : "water", shore.notes[0],
-        shore.line.empty() ? " and --invert" : " and --border");
+    throw InputError("{}: there is no shore, as it is all {}{}. White or opaque is water; see --channel, --threshold{}",
+                     options.mask, shore.line.empty() ? "land" : "water", shore.notes_as_clauses(),
+                     shore.line.empty() ? " and --invert" : " and --border");
   }
   if (!options.quiet)
-    print_message("", fmt::format("{}, and is {:.3g}% water", shore.notes[0], 100 * shore.water_share));
+    print_message("", fmt::format("{:.3g}% water{}", 100 * shore.water_share, shore.notes_as_clauses()));
 
   const ShoreImage image = make_shore_image(kind, scene, shore);
   const fs::path path = options.output;

@@ -53,10 +53,11 @@ Job prepare_job(Scene scene) {
   job.shore = find_shore(job.scene);
   for (const ShoreMapKind* map : job.shore_maps) {
     if (!map->needs_shoreline || has_shoreline(job.scene, job.shore)) continue;
-    throw InputError(
-        "{}: there is no shore for \"{}\" to measure from, as it is all water{}. Add land, or set shore.border to "
-        "count the domain's edge",
-        job.scene.origins.place("/boundaries"), map->name, job.shore.notes.empty() ? "" : "; " + job.shore.notes[0]);
+    const Scene& given = job.scene;
+    throw InputError("{}: there is no shore for \"{}\" to measure from, as it is all water{}. {}{}",
+                     given.origins.place(given.terrain ? "/water/level" : "/boundaries"), map->name,
+                     job.shore.notes_as_clauses(), given.terrain ? "Lower the level" : "Add land",
+                     given.shore.border ? "" : ", or set shore.border to count the domain's edge");
   }
   if (!job.scene.boundaries.empty() && job.shore.water_share > 1 - 1e-4) {
     job.scene.warnings.push_back(job.scene.origins.place("/boundaries") + ": they leave almost no land in the domain");

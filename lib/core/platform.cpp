@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -91,10 +92,16 @@ void* load_module_function(const std::string& name, const char* function) {
 }
 
 std::string file_identity(const std::filesystem::path& path) {
-  // File systems reuse a number at once, so it takes the time of birth too.
+  // File systems reuse a number at once, so it takes the time of birth too. That clock is coarse, so it also
+  // takes the count of reuses, where there is one.
   struct statx status {};
   if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_INO | STATX_BTIME, &status) != 0) return "none";
-  return fmt::format("{}:{}.{}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
+  long generation = 0;
+  if (const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK); file >= 0) {
+    ioctl(file, FS_IOC_GETVERSION, &generation);
+    close(file);
+  }
+  return fmt::format("{}:{}:{}.{}", status.stx_ino, generation, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
 }
 
 OutputFile::OutputFile(std::filesystem::path path, Mode mode)

@@ -4,7 +4,9 @@
 #include <tiffio.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <fstream>
 #include <vector>
 
 #include "core/error.h"
@@ -44,6 +46,16 @@ std::optional<double> geotiff_no_data(const std::filesystem::path& file) {
   return std::strtod(text, nullptr);
 }
 
+// OpenImageIO reads such a PSD as all zeros, and does not give its colour mode. The header's numbers are big-endian.
+bool is_cmyk_with_alpha(const std::filesystem::path& psd) {
+  constexpr int kChannelsAt = 13;
+  constexpr int kModeAt = 25;
+  constexpr char kCmyk = 4;
+  std::array<char, kModeAt + 1> header{};
+  std::ifstream(psd, std::ios::binary).read(header.data(), header.size());
+  return header[kModeAt] == kCmyk && header[kChannelsAt] > 4;
+}
+
 // The stored integer that counts as 1, or 1 for floats.
 float full_scale_of(OIIO::TypeDesc type) {
   return type.is_floating_point()
@@ -80,8 +92,7 @@ Image read(const std::filesystem::path& file) {
   const OIIO::ImageSpec spec = input->spec();
   const std::string_view kind = input->format_name();
   if (spec.deep || spec.depth > 1 || spec.nchannels < 1) throw InputError("{}: not a flat image", file.string());
-  constexpr int kPhotoshopCmyk = 4;
-  if (spec.get_int_attribute("psd:ColorMode") == kPhotoshopCmyk && spec.nchannels > 3) {
+  if (kind == "psd" && is_cmyk_with_alpha(file)) {
     throw InputError("{}: the transparency of a CMYK PSD cannot be read; save it as RGB", file.string());
   }
 

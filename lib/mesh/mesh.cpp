@@ -28,6 +28,8 @@ Mesh read_mesh(const std::filesystem::path& file, const MeshPlacement& placement
   const bool y_is_up = mesh.up == UpAxis::y;
   const double unit = *mesh.metres_per_unit;
   const Vec2 turn{std::cos(radians(placement.angle)), std::sin(radians(placement.angle))};
+  Vec2 low{INFINITY, INFINITY};
+  Vec2 high = -1 * low;
   for (Vec3& vertex : mesh.vertices) {
     if (!std::isfinite(vertex[0] + vertex[1] + vertex[2]))
       throw InputError("{}: a vertex is not a finite point", file.string());
@@ -35,9 +37,12 @@ Mesh read_mesh(const std::filesystem::path& file, const MeshPlacement& placement
     const Vec2 flat = unit * Vec2{vertex[0], y_is_up ? -vertex[2] : vertex[1]};
     vertex = {placement.position.x + flat.x * turn.x - flat.y * turn.y,
               placement.position.y + flat.x * turn.y + flat.y * turn.x, unit * vertex[y_is_up ? 1 : 2]};
+    low = {std::min(low.x, vertex[0]), std::min(low.y, vertex[1])};
+    high = {std::max(high.x, vertex[0]), std::max(high.y, vertex[1])};
   }
-  note = fmt::format("{} ({} triangles, {} up, {:g} m to a unit)", file.filename().string(), mesh.triangles.size(),
-                     y_is_up ? "y" : "z", unit);
+  note = fmt::format("{} ({} triangles, {} up, {:g} m to a unit, from ({:g}, {:g}) to ({:g}, {:g}))",
+                     file.filename().string(), mesh.triangles.size(), y_is_up ? "y" : "z", unit, low.x, low.y, high.x,
+                     high.y);
   return mesh;
 }
 

@@ -43,7 +43,7 @@ class SegmentList {
   void add(Vec2 from, Vec2 to) {
     const Vec2 start = scaled(from);
     const Vec2 run = scaled(to - from);
-    if (square(run.x) + square(run.y) < 1e-12) return;
+    if (square(run.x) + square(run.y) < 1e-30) return;
     segments_.push_back({static_cast<float>(start.x), static_cast<float>(start.y), static_cast<float>(run.x),
                          static_cast<float>(run.y)});
   }
@@ -96,6 +96,8 @@ class SegmentList {
       farthest = square(off.x) + square(off.y);
       split = i;
     }
+    // An island smaller than the tolerance closes on itself, and must still be there.
+    if (split == 0 && square(run.x) + square(run.y) == 0) return add(points.front(), points[points.size() / 2]);
     if (split == 0) return add(points.front(), points.back());
     // A rough line would lose only one point at each turn, so the cut is kept near the middle.
     if (points.size() > 16) split = std::clamp(split, points.size() / 4, points.size() * 3 / 4);
@@ -112,7 +114,7 @@ class SegmentList {
       Vec2 to;
       from.*along = ends[i];
       to.*along = ends[i + 1];
-      add(from, to);
+      if (ends[i + 1] - ends[i] > 1e-6) add(from, to);  // else both sides end here, but for rounding
     }
   }
 

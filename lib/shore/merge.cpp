@@ -29,6 +29,30 @@ void append(Paths& to, Paths from) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
+// Moves each ring's edges a hair outwards: a two-millionth of the domain at most. Shapes that abut along a slanted
+// edge then overlap, where rounding would have left a crack between them to be measured as shore.
+Paths swollen(Paths paths) {
+  constexpr double kHair = 128;
+  for (ClipperLib::Path& path : paths) {
+    path.erase(std::unique(path.begin(), path.end()), path.end());
+    if (path.size() > 1 && path.front() == path.back()) path.pop_back();
+    if (path.size() < 3) continue;
+    std::vector<Vec2> outwards(path.size());
+    for (std::size_t i = 0; i < path.size(); ++i) {
+      const ClipperLib::IntPoint to = path[(i + 1) % path.size()];
+      const Vec2 normal{static_cast<double>(to.Y - path[i].Y), static_cast<double>(path[i].X - to.X)};
+      outwards[i] = 1 / length(normal) * normal;
+    }
+    for (std::size_t i = 0; i < path.size(); ++i) {
+      const Vec2 before = outwards[(i + path.size() - 1) % path.size()];
+      const double agreement = 1 + before.x * outwards[i].x + before.y * outwards[i].y;
+      const Vec2 shift = kHair / std::max(agreement, 0.02) * (before + outwards[i]);
+      path[i] = {path[i].X + std::llround(shift.x), path[i].Y + std::llround(shift.y)};
+    }
+  }
+  return paths;
+}
+
 class Merger {
  public:
   // A power of two keeps the domain's edges exact, and 2^29 keeps Clipper's products within 64 bits.
@@ -71,14 +95,13 @@ class Merger {
       return solids;
     }
     Paths holes;
-    for (const Ring& hole : part.holes) append(holes, wound({.solids = {hole}}));
-    return combine(ClipperLib::ctDifference, solids, holes,
-                   part.nests ? ClipperLib::pftEvenOdd : ClipperLib::pftNonZero);
+    for (const Ring& hole : part.holes) append(holes, swollen(wound({.solids = {hole}})));
+    return combine(ClipperLib::ctDifference, solids, holes);
   }
 
   Paths wound(const Region& region) const {
     Paths paths;
-    for (const Part& part : region.parts) append(paths, wound(part));
+    for (const Part& part : region.parts) append(paths, swollen(wound(part)));
     return paths;
   }
 
@@ -99,8 +122,8 @@ Shoreline merge(std::vector<Shoreline> waters, const std::vector<Region>& region
     water = combine(ClipperLib::ctIntersection, water, merger.to_paths(waters[i]));
   // A lone outline can be filled wherever it winds, so it need not be untangled first.
   const auto outline = [&](const Region& region) {
-    const bool is_lone = region.parts.size() == 1 && region.parts[0].holes.empty() && !region.parts[0].nests &&
-                         (region.invert || regions.size() == 1);
+    const bool is_lone =
+        region.parts.size() == 1 && region.parts[0].holes.empty() && (region.invert || regions.size() == 1);
     return is_lone ? merger.to_paths(region.parts[0].solids) : merger.wound(region);
   };
   Paths land;

@@ -72,16 +72,73 @@ std::map<Edge, std::set<Edge>> cut_edges(const Mesh& mesh, double level) {
   return joined;
 }
 
-// Follows joins from `start`, using them up, until none is left or it is back at `start`.
-std::vector<Edge> follow(std::map<Edge, std::set<Edge>>& joined, Edge start) {
-  std::vector<Edge> chain{start};
-  while (!joined[chain.back()].empty() && (chain.size() == 1 || chain.back() != start)) {
+using Chain = std::vector<Edge>;
+
+// Follows joins from `start`, using them up, until none is left. Wherever the way meets itself, as where two solids
+// share an edge, the loop is taken out as a chain of its own.
+void follow(std::map<Edge, std::set<Edge>>& joined, Edge start, std::vector<Chain>& chains) {
+  Chain chain{start};
+  std::set<Edge> passed{start};
+  while (!joined[chain.back()].empty()) {
     const Edge next = *joined[chain.back()].begin();
     joined[chain.back()].erase(next);
     joined[next].erase(chain.back());
     chain.push_back(next);
+    if (passed.insert(next).second) continue;
+    const auto loop = std::find(chain.begin(), chain.end(), next);
+    chains.emplace_back(loop, chain.end());
+    std::for_each(loop + 1, chain.end() - 1, [&](const Edge& edge) { passed.erase(edge); });
+    chain.erase(loop + 1, chain.end());
   }
-  return chain;
+  if (chain.size() > 1) chains.push_back(std::move(chain));
+}
+
+bool encloses(const Ring& ring, Vec2 at) {
+  bool inside = false;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2 a = ring[i];
+    const Vec2 b = ring[(i + 1) % ring.size()];
+    if ((a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)) inside = !inside;
+  }
+  return inside;
+}
+
+// Among the outlines of one piece, one that lies wholly within a solid is a hole in it. Those that only overlap are
+// both solid.
+void add_solids(std::vector<Ring> rings, std::vector<Part>& parts) {
+  struct Outline {
+    Vec2 low{INFINITY, INFINITY};
+    Vec2 high{-INFINITY, -INFINITY};
+    std::optional<std::size_t> part;  // if it is solid
+  };
+  std::sort(rings.begin(), rings.end(),
+            [](const Ring& a, const Ring& b) { return std::abs(signed_area(a)) > std::abs(signed_area(b)); });
+  std::vector<Outline> outlines(rings.size());
+  for (std::size_t i = 0; i < rings.size(); ++i) {
+    Outline& own = outlines[i];
+    for (const Vec2 at : rings[i]) {
+      own.low = {std::min(own.low.x, at.x), std::min(own.low.y, at.y)};
+      own.high = {std::max(own.high.x, at.x), std::max(own.high.y, at.y)};
+    }
+    const auto lies_within = [&](std::size_t other) {
+      const Outline& round = outlines[other];
+      if (own.low.x <= round.low.x || own.low.y <= round.low.y || own.high.x >= round.high.x ||
+          own.high.y >= round.high.y)
+        return false;
+      for (std::size_t point = 0; point < rings[i].size(); point += 1 + rings[i].size() / 16) {
+        if (!encloses(rings[other], rings[i][point])) return false;
+      }
+      return true;
+    };
+    std::size_t smaller_end = i;  // one past the smallest outline that it lies within
+    while (smaller_end > 0 && !lies_within(smaller_end - 1)) --smaller_end;
+    if (smaller_end > 0 && outlines[smaller_end - 1].part) {
+      parts[*outlines[smaller_end - 1].part].holes.push_back(rings[i]);
+    } else {
+      own.part = parts.size();
+      parts.push_back({.solids = {rings[i]}});
+    }
+  }
 }
 
 }  // namespace
@@ -99,11 +156,19 @@ Region section_of(const MeshBoundary& boundary, double level, const Grid& texels
                      (*low)[2] + boundary.elevation, (*high)[2] + boundary.elevation, level);
   }
 
+  // Chains with loose ends go first, so that all that is left closes.
+  std::vector<Chain> chains;
+  for (auto& [edge, others] : joined) {
+    if (others.size() % 2 == 1) follow(joined, edge, chains);
+  }
+  for (auto& [edge, others] : joined) {
+    if (!others.empty()) follow(joined, edge, chains);
+  }
+
   Region region;
-  std::map<Index, Part> solids;
+  std::map<Index, std::vector<Ring>> outlines;
   Pieces pieces(mesh);
-  std::size_t walls = 0;
-  const auto add = [&](const std::vector<Edge>& chain) {
+  for (const Chain& chain : chains) {
     Ring points;
     for (const auto& [below, above] : chain) {
       const Vec3& a = mesh.vertices[below];
@@ -112,23 +177,15 @@ Region section_of(const MeshBoundary& boundary, double level, const Grid& texels
     }
     if (chain.front() != chain.back()) {
       region.parts.push_back(outline_of({WallBoundary{points, 0}}, texels).parts[0]);
-      ++walls;
-      return;
+      continue;
     }
     for (Vec2& point : points) point = texels.to_cells(point);
-    Part& solid = solids[pieces.of(chain[0].first)];
-    solid.nests = true;
-    solid.solids.push_back(std::move(points));
-  };
-  // Chains with loose ends go first, so that all that is left closes.
-  for (auto& [edge, others] : joined) {
-    if (others.size() % 2 == 1) add(follow(joined, edge));
+    outlines[pieces.of(chain[0].first)].push_back(std::move(points));
   }
-  for (auto& [edge, others] : joined) {
-    while (!others.empty()) add(follow(joined, edge));
-  }
-  for (auto& [piece, solid] : solids) region.parts.push_back(std::move(solid));
-  notes.push_back(fmt::format("mesh {} was cut into {} solid and {} open pieces", note, solids.size(), walls));
+  const std::size_t walls = region.parts.size();
+  for (auto& [piece, rings] : outlines) add_solids(std::move(rings), region.parts);
+  notes.push_back(
+      fmt::format("mesh {} was cut into {} solid and {} open pieces", note, region.parts.size() - walls, walls));
   return region;
 }
 

@@ -11,7 +11,6 @@ struct Part {
   std::vector<Ring> solids;
   std::vector<Ring> holes{};
   bool is_plain = false;  // it has no holes, and no ring crosses itself
-  bool nests = false;     // a solid within a solid is a hole, and one within that is solid again
 };
 
 // Land is inside any of the parts; with `invert`, everywhere else.

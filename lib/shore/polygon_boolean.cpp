@@ -100,8 +100,7 @@ std::optional<Paths> sew(std::array<Paths, 2> halves, cInt seam) {
   return arcs[1].empty() ? std::optional(std::move(rings)) : std::nullopt;
 }
 
-std::optional<Paths> combine_in_halves(ClipperLib::ClipType operation, const Paths& subject, const Paths& other,
-                                       ClipperLib::PolyFillType fill) {
+std::optional<Paths> combine_in_halves(ClipperLib::ClipType operation, const Paths& subject, const Paths& other) {
   constexpr std::size_t kPointsDoneWhole = 3000;
   const std::size_t points = count_points(subject, other);
   const std::optional<cInt> seam = points > kPointsDoneWhole ? choose_seam(subject, other) : std::nullopt;
@@ -112,20 +111,20 @@ std::optional<Paths> combine_in_halves(ClipperLib::ClipType operation, const Pat
   if (std::max(count_points(subjects[0], others[0]), count_points(subjects[1], others[1])) > points * 3 / 4)
     return std::nullopt;
   std::array<Paths, 2> halves;
-  tbb::parallel_invoke([&] { halves[0] = combine(operation, subjects[0], others[0], fill); },
-                       [&] { halves[1] = combine(operation, subjects[1], others[1], fill); });
+  tbb::parallel_invoke([&] { halves[0] = combine(operation, subjects[0], others[0]); },
+                       [&] { halves[1] = combine(operation, subjects[1], others[1]); });
   return sew(std::move(halves), *seam);
 }
 
 }  // namespace
 
-Paths combine(ClipperLib::ClipType operation, const Paths& subject, const Paths& other, ClipperLib::PolyFillType fill) {
-  if (std::optional<Paths> sewn = combine_in_halves(operation, subject, other, fill)) return std::move(*sewn);
+Paths combine(ClipperLib::ClipType operation, const Paths& subject, const Paths& other) {
+  if (std::optional<Paths> sewn = combine_in_halves(operation, subject, other)) return std::move(*sewn);
   ClipperLib::Clipper clipper;
   const bool has_subject = clipper.AddPaths(subject, ClipperLib::ptSubject, true);
   clipper.AddPaths(other, ClipperLib::ptClip, true);
   Paths result;
-  if (has_subject && !clipper.Execute(operation, result, fill, ClipperLib::pftNonZero))
+  if (has_subject && !clipper.Execute(operation, result, ClipperLib::pftNonZero, ClipperLib::pftNonZero))
     throw Failure("could not merge the boundaries");
   return result;
 }

@@ -5,9 +5,9 @@
 
 namespace ripplebake {
 
-// `subject` is filled by the given rule, and `other` wherever it winds. The result's rings do not cross, and wind
+// Each side is filled wherever it winds. The result's rings do not cross, and wind
 // positively round its inside. Coordinates must be within 2^30.
 ClipperLib::Paths combine(ClipperLib::ClipType operation, const ClipperLib::Paths& subject,
-                          const ClipperLib::Paths& other, ClipperLib::PolyFillType fill = ClipperLib::pftNonZero);
+                          const ClipperLib::Paths& other);
 
 }  // namespace ripplebake

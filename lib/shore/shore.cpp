@@ -12,9 +12,8 @@
 namespace ripplebake {
 namespace {
 
-[[noreturn]] void refuse_for_no_water(const Scene& scene, const std::vector<std::string>& notes) {
-  std::string read_as;
-  for (const std::string& note : notes) read_as += "; " + note;
+[[noreturn]] void refuse_for_no_water(const Scene& scene, const Shore& shore) {
+  const std::string read_as = shore.notes_as_clauses();
   if (scene.terrain && scene.boundaries.empty()) {
     throw InputError("{}: there is no water, as no terrain lies below water.level, {:g} m{}",
                      scene.origins.place("/terrain"), scene.water.level, read_as);
@@ -40,6 +39,12 @@ void check_impulses(const Scene& scene, const WaterMask& wet) {
 }
 
 }  // namespace
+
+std::string Shore::notes_as_clauses() const {
+  std::string clauses;
+  for (const std::string& note : notes) clauses += "; " + note;
+  return clauses;
+}
 
 Shore find_shore(const Scene& scene) {
   Problems problems;
@@ -78,20 +83,28 @@ Shore find_shore(const Scene& scene) {
   }
   problems.throw_if_any();
 
-  Shore shore = shore_within(merge(std::move(waters), regions, scene.texels), scene);
-  if (shore.line.empty()) refuse_for_no_water(scene, notes);
+  Shore shore = shore_within(merge(std::move(waters), regions, scene.texels), scene, std::move(notes));
+  if (shore.line.empty()) refuse_for_no_water(scene, shore);
   shore.terrain = std::move(terrain);
-  shore.notes = std::move(notes);
   return shore;
 }
 
-Shore shore_within(Shoreline line, const Scene& scene) {
+Shore shore_within(Shoreline line, const Scene& scene, std::vector<std::string> notes) {
   const Grid& texels = scene.texels;
-  // What lies within a speck is smaller still, so it goes too.
-  const double speck = scene.shore.min_area / (texels.dx() * texels.dy());
-  std::erase_if(line, [&](const Ring& ring) { return std::abs(signed_area(ring)) <= speck; });
-
   Shore shore;
+  // What lies within a speck is smaller still, so it goes too. A piece at a wrapped edge may be part of more.
+  const double speck = scene.shore.min_area / (texels.dx() * texels.dy());
+  const auto is_on_seam = [&](Vec2 at) {
+    return (scene.wraps.east_west && (at.x == 0 || at.x == texels.width)) ||
+           (scene.wraps.north_south && (at.y == 0 || at.y == texels.height));
+  };
+  std::erase_if(line, [](const Ring& ring) { return signed_area(ring) == 0; });
+  const std::size_t specks = speck == 0 ? 0 : std::erase_if(line, [&](const Ring& ring) {
+    return std::abs(signed_area(ring)) <= speck && std::none_of(ring.begin(), ring.end(), is_on_seam);
+  });
+  if (specks > 0) notes.push_back(fmt::format("min_area removed {} of the islands and puddles", specks));
+  shore.notes = std::move(notes);
+
   for (const Ring& ring : line) shore.water_share += signed_area(ring) / static_cast<double>(texels.cells());
   shore.wet_centres = centres_in_water(line, texels.width, texels.height);
   shore.line = std::move(line);

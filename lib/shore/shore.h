@@ -16,6 +16,9 @@ struct Shore {
   double water_share = 0;  // of the domain's area
   std::optional<Terrain> terrain;
   std::vector<std::string> notes;  // how each file was read
+
+  // To end a message with: each note after a semicolon.
+  std::string notes_as_clauses() const;
 };
 
 // Water is what the terrain and every boundary leave as water. Throws InputError for a file that cannot be read,
@@ -23,7 +26,7 @@ struct Shore {
 Shore find_shore(const Scene& scene);
 
 // The rest of a Shore, from its line. Specks are removed first.
-Shore shore_within(Shoreline line, const Scene& scene);
+Shore shore_within(Shoreline line, const Scene& scene, std::vector<std::string> notes);
 
 // The texels that waves move on. Land too thin to cover a centre takes the nearest texel wherever it parts two wet
 // ones, so no resolution lets a wave through a wall. Throws InputError if there are none, or an impulse is on land.

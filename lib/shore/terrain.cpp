@@ -66,12 +66,18 @@ void Terrain::choose_channel() {
   source_.channel = Channel::red;
 }
 
+// Marks near the largest float are printed, and so written down, with all sorts of rounding.
+bool Terrain::is_missing(float sample) const {
+  if (!no_data_) return false;
+  return sample == *no_data_ || (std::isnan(sample) && std::isnan(*no_data_)) ||
+         (sample < -3.4e38f && *no_data_ <= -3.4e38f);
+}
+
 void Terrain::survey() {
-  const bool nan_is_no_data = no_data_ && std::isnan(*no_data_);
-  // Untagged, the marks for no data that are in common use would pass for ground far below the sea.
-  const auto is_suspect = [&](float sample) {
+  // Unless they are declared, the marks for no data that are in common use would pass for ground far below the sea.
+  const auto is_mark = [&](float sample) {
     const float stored = std::round(sample * image_.full_scale);
-    return !(std::abs(stored) < 1e30f) || stored == -32768 || stored == -32767 || stored == -9999;
+    return stored == -32768 || stored == -32767 || stored == -9999;
   };
   float lowest = std::numeric_limits<float>::infinity();
   float highest = -lowest;
@@ -80,14 +86,15 @@ void Terrain::survey() {
   for (int y = 0; y < image_.height(); ++y) {
     read_channel(image_, source_.channel, 0, y, row);
     for (const float& sample : row) {
-      if (sample == no_data_ || (nan_is_no_data && std::isnan(sample))) {
+      if (is_missing(sample)) {
         ++missing;
       } else if (!(sample >= lowest && sample <= highest)) {
-        if (!std::isfinite(sample) || (!no_data_ && is_suspect(sample))) {
+        if (!(std::abs(sample) < 1e30f) || is_mark(sample)) {
+          const std::string stored =
+              std::isnan(sample) ? "\"nan\"" : fmt::format("{}", std::round(sample * image_.full_scale));
           throw InputError(
-              "{}: the sample in column {}, row {} is {:g}; if that marks missing data, set terrain.nodata to {}",
-              source_.file.string(), &sample - row.data(), y, sample * image_.full_scale,
-              std::isnan(sample) ? "\"nan\"" : fmt::format("{}", sample * image_.full_scale));
+              "{0}: the sample in column {1}, row {2} is {3}; if that marks missing data, set terrain.nodata to {3}",
+              source_.file.string(), &sample - row.data(), y, stored);
         }
         lowest = std::min(lowest, sample);
         highest = std::max(highest, sample);
@@ -98,7 +105,9 @@ void Terrain::survey() {
 
   const std::array ends = {source_.offset + source_.scale * lowest, source_.offset + source_.scale * highest};
   note_ = fmt::format("terrain {} spans {:g} to {:g} m", note_, std::min(ends[0], ends[1]), std::max(ends[0], ends[1]));
-  if (image_.full_scale != 1) note_ += fmt::format(", its samples counted as shares of {}", image_.full_scale);
+  if (image_.full_scale != 1)
+    note_ += fmt::format(", its samples counted as shares of {:.0f}",
+                         std::exp2(std::round(std::log2(image_.full_scale + 1.0))) - 1);
   if (missing == 0) return;
   note_ += fmt::format("; {:.3g}% has no data, and is {}",
                        100.0 * static_cast<double>(missing) / image_.width() / image_.height(),
@@ -107,18 +116,22 @@ void Terrain::survey() {
 
 void Terrain::read(int x, int y, double datum, std::span<float> values) const {
   read_channel(image_, source_.channel, x, y, values);
-  const float no_data = no_data_.value_or(NAN);
   const auto missing = static_cast<float>(source_.no_data_elevation.value_or(NAN) - datum);
   const double offset = source_.offset - datum;
-  const double scale = source_.scale;
-  for (float& value : values)
-    value = value == no_data || std::isnan(value) ? missing : static_cast<float>(offset + scale * value);
+  for (float& value : values) {
+    // A lake that the file holds at exactly the datum must not fall to either side by the sample's rounding.
+    const double scaled = source_.scale * value;
+    value = is_missing(value)                                             ? missing
+            : std::abs(offset + scaled) <= FLT_EPSILON * std::abs(scaled) ? 0
+                                                                          : static_cast<float>(offset + scaled);
+  }
 }
 
 Shoreline Terrain::water_below(double level, const Grid& texels, Wraps wraps) const {
   const auto depths = [&](int x, int y, std::span<float> values) {
     read(x, y, level, values);
-    for (float& value : values) value = -value;
+    constexpr float kWetAtTheLevel = 1e-6f;  // m; only what stands above the level is land
+    for (float& value : values) value = value == 0 ? kWetAtTheLevel : -value;
   };
   return trace_contour({image_.width(), image_.height(), source_.on_vertices, depths}, texels, wraps);
 }

@@ -23,6 +23,7 @@ class Terrain {
  private:
   void choose_channel();
   void survey();
+  bool is_missing(float sample) const;
   // Metres above `datum`, or NaN.
   void read(int x, int y, double datum, std::span<float> values) const;
 

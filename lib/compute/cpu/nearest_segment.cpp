@@ -14,6 +14,8 @@
 #include <limits>
 #include <memory>
 
+#include "core/error.h"
+
 #ifndef RIPPLEBAKE_NEAREST_SEGMENT_ONCE
 #define RIPPLEBAKE_NEAREST_SEGMENT_ONCE
 namespace ripplebake {
@@ -272,6 +274,7 @@ void share_square(const cpu::NearestField& field, Square square, const Candidate
 }  // namespace
 
 void cpu::find_nearest(const std::vector<Segment>& segments, const NearestField& field) {
+  if (segments.empty()) throw Failure("there is no line to measure from");
   Candidates all;
   all.make_room(segments.size());
   tbb::parallel_for(std::size_t{0}, segments.size(), [&](std::size_t i) {

@@ -31,7 +31,7 @@ struct NearestField {
   float* directions = nullptr;
 };
 
-// Uses all threads. There must be a segment.
+// Uses all threads. Throws Failure if there is no segment.
 void find_nearest(const std::vector<Segment>& segments, const NearestField& field);
 
 }  // namespace ripplebake::cpu
