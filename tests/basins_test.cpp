@@ -180,6 +180,27 @@ TEST_CASE("100,000 undamped steps among ragged shores stay bounded") {
   }
 }
 
+TEST_CASE("seeded random waters, however slow, thick or long watched, all get a stable plan") {
+  for (int seed = 0; seed < 400; ++seed) {
+    Random random(seed);
+    const auto scattered = [&](double low, double high) {
+      return std::exp(random.uniform(std::log(low), std::log(high)));
+    };
+    const double side = scattered(0.01, 1000);
+    json scene = {
+        {"domain", {{"size", {side, side * scattered(0.3, 3)}}, {"resolution", std::floor(scattered(1, 200))}}},
+        {"water",
+         {{"depth", side * scattered(0.01, 10)},
+          {"damping", seed % 3 == 0 ? 0 : scattered(1e-3, 100)},
+          {"viscosity", scattered(1e-8, 10)}}},
+        {"sources", {impulse({0, 0}, side * scattered(0.002, 2), 0.01, seed % 4 < 2 ? "crater" : "gaussian")}},
+        {"time", {{"fps", scattered(2, 2000)}, {"frames", std::floor(scattered(1, 200))}}}};
+    if (seed % 2 == 0) scene["water"].update({{"model", "classic"}, {"speed", scattered(1e-3, 100)}});
+    CAPTURE(scene.dump());
+    CHECK(prepare_job(scene_of(scene)).waves.steps.sweeps_per_step() > 0);
+  }
+}
+
 TEST_CASE("seeded random scenes, from a thimble to a sea, bake to bounded values") {
   for (int seed = 0; seed < 60; ++seed) {
     Random random(seed);

@@ -57,7 +57,7 @@ bool is_cmyk_with_alpha(const std::filesystem::path& psd) {
 }
 
 // The stored integer that counts as 1, or 1 for floats.
-float full_scale_of(OIIO::TypeDesc type) {
+float full_scale_of(const OIIO::TypeDesc& type) {
   return type.is_floating_point()
              ? 1
              : std::ldexp(1.0f, static_cast<int>(8 * type.size()) - (type.is_signed() ? 1 : 0)) - 1;

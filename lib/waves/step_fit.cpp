@@ -52,10 +52,10 @@ bool is_stable(const Series& advance, const Series& viscous) {
 
 // Adds terms until the fit is close enough and passes `check`, which is costly and so not tried at every term.
 template <class Check>
-std::optional<Series> grow(SeriesFit fit, bool settle, const Check& check) {
+std::optional<Series> grow(SeriesFit fit, const Check& check) {
   for (int next_check = 0; !fit.is_full();) {
     fit.add_term();
-    if (!(fit.error() <= 1 && fit.terms() >= next_check) && !(settle && fit.is_full())) continue;
+    if (fit.error() > 1 || fit.terms() < next_check) continue;
     if (check(fit.series())) return fit.series();
     next_check = fit.terms() + 1 + fit.terms() / 16;
   }
@@ -71,7 +71,7 @@ StepFit::StepFit(const Water& water, const Excitation& excitation, const Stencil
       weights_(excitation.error_weights(modes_.k)) {}
 
 // The older level is multiplied by the square of a step's viscous decay.
-std::optional<Series> StepFit::fit_viscous(double step, bool settle) const {
+std::optional<Series> StepFit::fit_viscous(double step, double slack) const {
   const double strongest = 2 * viscous_decay(water_, modes_.k.back()) * step;
   if (strongest < 1e-10) return Series{1, {}};  // over the most steps allowed, that is 10% of the shortest waves
   std::vector<double> targets(modes_.size());
@@ -80,16 +80,16 @@ std::optional<Series> StepFit::fit_viscous(double step, bool settle) const {
     const double loss = -std::expm1(-2 * viscous_decay(water_, modes_.k[i]) * step);
     targets[i] = -loss;
     // An error e changes the amplitude by e / 2 a step. Outside the band it is enough that it decays.
-    weights[i] = std::sqrt(weights_.decay[i] / square(2 * step * kViscousTolerance) +
+    weights[i] = std::sqrt(weights_.decay[i] / square(2 * step * slack * kViscousTolerance) +
                            1 / square(std::min(0.6 * loss, 0.15)) / static_cast<double>(modes_.size()));
   }
-  std::optional<Series> series = grow(SeriesFit(modes_.mu, weights, targets, 0), settle, decays);
+  std::optional<Series> series = grow(SeriesFit(modes_.mu, weights, targets, 0), decays);
   if (series) series->constant = 1;
   return series;
 }
 
-std::optional<StepPlan> StepFit::fit(double step, bool settle) const {
-  const std::optional<Series> viscous = fit_viscous(step, settle);
+std::optional<StepPlan> StepFit::fit(double step, double slack) const {
+  const std::optional<Series> viscous = fit_viscous(step, slack);
   if (!viscous) return std::nullopt;
   const std::vector<double> lost = change_at(*viscous, modes_.mu);
 
@@ -116,8 +116,9 @@ std::optional<StepPlan> StepFit::fit(double step, bool settle) const {
     // Everywhere, the fit should use up no more than a part of the room on either side.
     const double allowed = 0.4 * std::min(rooms[i], std::max(4 + 2 * lost[i] - rooms[i], 0.05));
     error_weights[i] = weights_.frequency[i] * square(sensitivity);
-    weights[i] = std::sqrt(error_weights[i] / square(kPhaseTolerance) + standing_weight * square(sensitivity) +
-                           1 / square(allowed) / static_cast<double>(modes_.size()));
+    weights[i] =
+        std::sqrt((error_weights[i] / square(kPhaseTolerance) + standing_weight * square(sensitivity)) / square(slack) +
+                  1 / square(allowed) / static_cast<double>(modes_.size()));
   }
 
   const auto advance_from = [&](const Series& room) {
@@ -126,7 +127,7 @@ std::optional<StepPlan> StepFit::fit(double step, bool settle) const {
     for (std::size_t j = 0; j < room.coefficients.size(); ++j) advance.coefficients[j] -= room.coefficients[j];
     return advance;
   };
-  const std::optional<Series> room = grow(SeriesFit(modes_.mu, weights, rooms, 0), settle, [&](const Series& tried) {
+  const std::optional<Series> room = grow(SeriesFit(modes_.mu, weights, rooms, 0), [&](const Series& tried) {
     return is_stable(advance_from(tried), *viscous);
   });
   if (!room) return std::nullopt;

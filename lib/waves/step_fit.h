@@ -18,11 +18,11 @@ class StepFit {
  public:
   StepFit(const Water& water, const Excitation& excitation, const StencilSpectrum& stencil, int samples);
 
-  // Empty if it takes more terms than the samples can hold. With `settle`, any stable fit of that size will do.
-  std::optional<StepPlan> fit(double step, bool settle) const;
+  // Empty if it takes more terms than the samples can hold. `slack` multiplies the tolerances.
+  std::optional<StepPlan> fit(double step, double slack) const;
 
  private:
-  std::optional<Series> fit_viscous(double step, bool settle) const;
+  std::optional<Series> fit_viscous(double step, double slack) const;
 
   Water water_;
   Range standing_;

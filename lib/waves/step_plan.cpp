@@ -44,13 +44,21 @@ std::optional<StepPlan> fit_step(const Scene& scene, const Excitation& excitatio
   // Enough samples to see the widest drop's spectrum, and the longest standing wave.
   double finest_k = 0.2 / excitation.largest_radius();
   if (excitation.standing_waves().low > 0) finest_k = std::min(finest_k, excitation.standing_waves().low / 2);
-  for (int samples = static_cast<int>(std::clamp<double>(kPi / stencil.angle(finest_k), 384, most_samples));;
-       samples *= 2) {
-    std::optional<StepPlan> plan =
-        StepFit(scene.water, excitation, stencil, samples).fit(step, samples >= most_samples);
-    if (plan) plan->weights = stencil.series_weights();
-    if (plan || samples >= most_samples) return plan;
+  int samples = static_cast<int>(std::clamp<double>(kPi / stencil.angle(finest_k), 384, most_samples));
+  // When more terms would not help, accuracy gives way to stability, and the plan's predicted error says so.
+  for (double slack = 1; slack < 1e6;) {
+    std::optional<StepPlan> plan = StepFit(scene.water, excitation, stencil, samples).fit(step, slack);
+    if (plan) {
+      plan->weights = stencil.series_weights();
+      return plan;
+    }
+    if (samples < most_samples) {
+      samples *= 2;
+    } else {
+      slack *= 3;
+    }
   }
+  return std::nullopt;
 }
 
 StepPlan plan_series(const Scene& scene, const Excitation& excitation, const Grid& cells) {
