@@ -28,7 +28,7 @@ function(add_suites program)
   endforeach()
 endfunction()
 
-add_suites(test-physics basins cpu drops maps vulkan)
+add_suites(test-physics basins cpu drops maps random vulkan)
 add_suites(test-files distance exr program scene sdf-command shore terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
   add_suites(test-files public-images)

@@ -180,6 +180,10 @@ TEST_CASE("100,000 undamped steps among ragged shores stay bounded") {
   }
 }
 
+TEST_SUITE_END();
+
+TEST_SUITE_BEGIN("random");
+
 TEST_CASE("seeded random waters, however slow, thick or long watched, all get a stable plan") {
   for (int seed = 0; seed < 400; ++seed) {
     Random random(seed);

@@ -1,6 +1,6 @@
 #include "scene/origins.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.h"
 

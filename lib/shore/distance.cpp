@@ -142,8 +142,13 @@ class SegmentList {
 }  // namespace
 
 bool has_shoreline(const Scene& scene, const Shore& shore) {
-  // Any line but the domain's own outline has a shore, and this spares a large one being listed twice.
-  if (shore.line.size() != 1 || shore.line[0].size() > 16) return !shore.line.empty();
+  // A point within the domain settles it, and spares a large line being listed twice.
+  const auto is_within = [&](Vec2 at) {
+    return at.x > 0 && at.y > 0 && at.x < scene.texels.width && at.y < scene.texels.height;
+  };
+  for (const Ring& ring : shore.line) {
+    if (std::any_of(ring.begin(), ring.end(), is_within)) return true;
+  }
   return !SegmentList(scene, shore).segments().empty();
 }
 
