@@ -36,3 +36,6 @@ else()
   add_test(NAME public-images COMMAND "${CMAKE_COMMAND}" -E echo "RIPPLEBAKE_TEST_DATA is not a folder")
   set_tests_properties(public-images PROPERTIES SKIP_REGULAR_EXPRESSION "not a folder")
 endif()
+
+# Lavapipe and the validation layer leak, and are unloaded before their leaks could be told from ours.
+set_property(TEST program vulkan APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
