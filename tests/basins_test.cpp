@@ -55,6 +55,11 @@ void measure_modes(const json& scene, const std::vector<Cell>& orders,
   }
 }
 
+// As likely in any decade of the range as in another.
+double scattered(Random& random, double low, double high) {
+  return std::exp(random.uniform(std::log(low), std::log(high)));
+}
+
 json ragged_shores(Random& random, Vec2 size, int count) {
   json boundaries = json::array();
   for (int i = 0; i < count; ++i) {
@@ -187,19 +192,17 @@ TEST_SUITE_BEGIN("random");
 TEST_CASE("seeded random waters, however slow, thick or long watched, all get a stable plan") {
   for (int seed = 0; seed < 400; ++seed) {
     Random random(seed);
-    const auto scattered = [&](double low, double high) {
-      return std::exp(random.uniform(std::log(low), std::log(high)));
-    };
-    const double side = scattered(0.01, 1000);
+    const double side = scattered(random, 0.01, 1000);
     json scene = {
-        {"domain", {{"size", {side, side * scattered(0.3, 3)}}, {"resolution", std::floor(scattered(1, 200))}}},
+        {"domain",
+         {{"size", {side, side * scattered(random, 0.3, 3)}}, {"resolution", std::floor(scattered(random, 1, 200))}}},
         {"water",
-         {{"depth", side * scattered(0.01, 10)},
-          {"damping", seed % 3 == 0 ? 0 : scattered(1e-3, 100)},
-          {"viscosity", scattered(1e-8, 10)}}},
-        {"sources", {impulse({0, 0}, side * scattered(0.002, 2), 0.01, seed % 4 < 2 ? "crater" : "gaussian")}},
-        {"time", {{"fps", scattered(2, 2000)}, {"frames", std::floor(scattered(1, 200))}}}};
-    if (seed % 2 == 0) scene["water"].update({{"model", "classic"}, {"speed", scattered(1e-3, 100)}});
+         {{"depth", side * scattered(random, 0.01, 10)},
+          {"damping", seed % 3 == 0 ? 0 : scattered(random, 1e-3, 100)},
+          {"viscosity", scattered(random, 1e-8, 10)}}},
+        {"sources", {impulse({0, 0}, side * scattered(random, 0.002, 2), 0.01, seed % 4 < 2 ? "crater" : "gaussian")}},
+        {"time", {{"fps", scattered(random, 2, 2000)}, {"frames", std::floor(scattered(random, 1, 200))}}}};
+    if (seed % 2 == 0) scene["water"].update({{"model", "classic"}, {"speed", scattered(random, 1e-3, 100)}});
     CAPTURE(scene.dump());
     CHECK(prepare_job(scene_of(scene)).waves.steps.sweeps_per_step() > 0);
   }
@@ -208,31 +211,28 @@ TEST_CASE("seeded random waters, however slow, thick or long watched, all get a 
 TEST_CASE("seeded random scenes, from a thimble to a sea, bake to bounded values") {
   for (int seed = 0; seed < 60; ++seed) {
     Random random(seed);
-    const auto scattered = [&](double low, double high) {
-      return std::exp(random.uniform(std::log(low), std::log(high)));
-    };
-    const double side = scattered(0.01, 1000);
-    const Vec2 size{side, side * scattered(0.3, 3)};
+    const double side = scattered(random, 0.01, 1000);
+    const Vec2 size{side, side * scattered(random, 0.3, 3)};
     const double period = std::sqrt(side / 9.81);
-    json scene = {
-        {"seed", seed},
-        {"domain",
-         {{"size", {size.x, size.y}}, {"resolution", {std::floor(scattered(1, 70)), std::floor(scattered(1, 70))}}}},
-        {"water",
-         {{"depth", std::min(side * scattered(0.01, 10), 1e4)},
-          {"damping", scattered(1e-3, 10) / period},
-          {"viscosity", std::min(scattered(1e-9, 1e-2) * side * side / period, 10.0)}}},
-        {"sources",
-         {{{"type", "rain"},
-           {"rate", 3 / (size.x * size.y * period)},
-           {"amplitude", side / 100},
-           {"shape", seed % 3 == 0 ? "gaussian" : "crater"},
-           {"radius", {side * scattered(0.003, 0.1), side * scattered(0.01, 1)}}}}},
-        {"time", {{"fps", scattered(0.5, 200) / period}, {"frames", 6}, {"start", 2 * period}}},
-        {"light",
-         {{"azimuth", random.uniform(0, 360)},
-          {"elevation", random.uniform(5, 90)},
-          {"sun_size", scattered(0.1, 30)}}}};
+    json scene = {{"seed", seed},
+                  {"domain",
+                   {{"size", {size.x, size.y}},
+                    {"resolution", {std::floor(scattered(random, 1, 70)), std::floor(scattered(random, 1, 70))}}}},
+                  {"water",
+                   {{"depth", std::min(side * scattered(random, 0.01, 10), 1e4)},
+                    {"damping", scattered(random, 1e-3, 10) / period},
+                    {"viscosity", std::min(scattered(random, 1e-9, 1e-2) * side * side / period, 10.0)}}},
+                  {"sources",
+                   {{{"type", "rain"},
+                     {"rate", 3 / (size.x * size.y * period)},
+                     {"amplitude", side / 100},
+                     {"shape", seed % 3 == 0 ? "gaussian" : "crater"},
+                     {"radius", {side * scattered(random, 0.003, 0.1), side * scattered(random, 0.01, 1)}}}}},
+                  {"time", {{"fps", scattered(random, 0.5, 200) / period}, {"frames", 6}, {"start", 2 * period}}},
+                  {"light",
+                   {{"azimuth", random.uniform(0, 360)},
+                    {"elevation", random.uniform(5, 90)},
+                    {"sun_size", scattered(random, 0.1, 30)}}}};
     if (seed % 2 == 0) scene["water"]["model"] = "classic";
     if (scene["domain"]["resolution"][0] > 20 && scene["domain"]["resolution"][1] > 5)
       scene["boundaries"] = ragged_shores(random, size, 8);

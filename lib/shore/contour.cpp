@@ -16,6 +16,8 @@ namespace {
 
 constexpr int kMargin = 2;
 
+Cell moved(Cell from, Cell by, int times = 1) { return {from.x + times * by.x, from.y + times * by.y}; }
+
 // One axis of the nodes. Node i is sample i - kMargin.
 struct Axis {
   int samples;
@@ -117,7 +119,6 @@ class Tracer {
 
   // Over the last half sample to the domain's edge, a shore keeps the heading that it had, unless another is near.
   Vec2 crossing_on_course(Cell wet, Cell landward) const {
-    const auto moved = [](Cell from, Cell by, int times) { return Cell{from.x + times * by.x, from.y + times * by.y}; };
     const Vec2 plain = crossing(wet, moved(wet, landward, 1));
     const bool along_row = landward.x != 0;
     const Axis& across = along_row ? rows_ : columns_;
@@ -142,18 +143,17 @@ class Tracer {
 
   // Walks with a wet node on one hand and land on the other.
   Ring follow(Cell start) {
-    const auto step = [](Cell from, Cell by) { return Cell{from.x + by.x, from.y + by.y}; };
     Ring ring;
     Cell wet = start;
     Cell landward{-1, 0};
     do {
       if (landward.x == -1) traced_.at(wet.x / 64, wet.y) |= std::uint64_t{1} << (wet.x % 64);
-      const Cell land = step(wet, landward);
+      const Cell land = moved(wet, landward);
       extend(ring, crossing_on_course(wet, landward));
 
       const Cell ahead{-landward.y, landward.x};
-      const Cell wet_side = step(wet, ahead);
-      const Cell land_side = step(land, ahead);
+      const Cell wet_side = moved(wet, ahead);
+      const Cell land_side = moved(land, ahead);
       const auto middle_is_wet = [&] {
         constexpr float kClearly = 1.001f;  // a tie, as in a two-colour mask, goes to the land
         return value_at(wet) + value_at(land_side) > -kClearly * (value_at(land) + value_at(wet_side));
