@@ -15,7 +15,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # Formulas fuse multiply-adds explicitly, so that every compiler gives the same bits.
-add_compile_options(-Wall -Wextra -Wshadow -Wfloat-conversion -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wfloat-conversion -ffp-contract=off -fno-math-errno)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # GCC 12 misreads std::string (its bug 105329)
 add_link_options(LINKER:--as-needed)
 

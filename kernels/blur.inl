@@ -1,13 +1,17 @@
-// Softens caustics by the sun's size, one axis at a time. The picture's edges reflect, which conserves light.
+// Softens caustics by the sun's size, one axis at a time. The picture's edges reflect or wrap, which conserves light.
+
+KERNEL Int blur_into(IN(BlurParams) p, Int position, int size) {
+  return p.wraps != 0 ? wrap_into(position, size) : reflect_into(position, size);
+}
 
 KERNEL Real load_along_row(IN(BlurParams) p, int x, int y) {
   Int column = lane_columns(x);
   if (!any_lane(column < 0 || column >= p.texels.width)) return load(p.light, index_of(p.texels, x, y));
-  return gather(p.light, lane_index_of(p.texels, reflect_into(column, p.texels.width), Int(y)));
+  return gather(p.light, lane_index_of(p.texels, blur_into(p, column, p.texels.width), Int(y)));
 }
 
 KERNEL Real load_along_column(IN(BlurParams) p, int x, int y) {
-  int row = y >= 0 && y < p.texels.height ? y : first_lane(reflect_into(Int(y), p.texels.height));
+  int row = y >= 0 && y < p.texels.height ? y : first_lane(blur_into(p, Int(y), p.texels.height));
   return load(p.blurred, index_of(p.texels, x, row));
 }
 

@@ -46,16 +46,21 @@ KERNEL Shares share_box(Real within, Real edge_a, Real edge_b) {
   return shares;
 }
 
-// The mirrored surface repeats every two domains, so a landing is brought to the repeat nearest the picture.
-KERNEL Real nearest_repeat(Real position, int size) {
-  return position - float(2 * size) * floor(fma(position, Real(0.5f / float(size)), Real(0.25f)));
+// A landing is brought to the repeat of the surface that is nearest the picture.
+KERNEL Real nearest_repeat(Real position, int size, float period) {
+  return position - period * floor(fma(position, Real(1.0f / period), Real(0.5f - 0.5f * float(size) / period)));
 }
 
-// Past the domain's edge, land and water go on as they are at the edge.
-KERNEL Real clearance_at(IN(DepositParams) p, Real column, Real row) {
-  Int x = to_int(min(max(column, Real(0.0f)), Real(float(p.texels.width - 1))));
-  Int y = to_int(min(max(row, Real(0.0f)), Real(float(p.texels.height - 1))));
-  return gather(p.clearance, lane_index_of(p.texels, x, y));
+// Past an edge that does not wrap, land and water go on as they are at the edge.
+KERNEL Int fold_into(Real position, int size, bool wraps) {
+  if (wraps) return wrap_into(to_int(position), size);
+  return to_int(min(max(position, Real(0.0f)), Real(float(size - 1))));
+}
+
+// Of the texel at a whole column and row, which may lie outside the picture.
+KERNEL Int texel_index(IN(Landing) landing, Real column, Real row) {
+  return lane_index_of(landing.texels, fold_into(column, landing.texels.width, (landing.wraps & kLinkEast) != 0),
+                       fold_into(row, landing.texels.height, (landing.wraps & kLinkSouth) != 0));
 }
 
 // Of the rays in `wanted`, those that pass through no land on their way, `run` long, to (end_x, end_y). Each step
@@ -65,7 +70,7 @@ KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y,
   Real per_y = 1.0f / max(abs(run_y), Real(1e-6f));
   Real per_texel = min(per_x, per_y);
   // The share of the ray still to go. What lies further off than the domain is long is outside it.
-  Real left = min(float(p.texels.width + p.texels.height) * per_texel, Real(1.0f));
+  Real left = min(float(p.landing.texels.width + p.landing.texels.height) * per_texel, Real(1.0f));
   Mask lit = wanted;
   Mask going = wanted;
   while (any_lane(going)) {
@@ -73,7 +78,7 @@ KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y,
     Real y = end_y - left * run_y;
     Real column = floor(x);
     Real row = floor(y);
-    Real clearance = clearance_at(p, column, row);
+    Real clearance = gather(p.clearance, texel_index(p.landing, column, row));
     lit = lit && (!going || clearance > 0.0f);
     Real room_x = clearance - pick(run_x < 0.0f, column + 1.0f - x, x - column);
     Real room_y = clearance - pick(run_y < 0.0f, row + 1.0f - y, y - row);
@@ -84,18 +89,18 @@ KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y,
 }
 
 KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
-  int index = index_of(p.window, x + kWindowApron, y + kWindowApron);
-  Mask inside = lane_columns(x) < p.window.width - 2 * kWindowApron;
-  Bilinear run_x = load_bilinear(p.offset_x, index, p.window.pitch);
-  Bilinear run_y = load_bilinear(p.offset_y, index, p.window.pitch);
-  Real entry_x = fma(to_real(lane_columns(x + kWindowApron)) + 0.5f, Real(p.cell_x), Real(p.first_x));
-  Real entry_y = Real((float(y + kWindowApron) + 0.5f) * p.cell_y + p.first_y);
+  int index = index_of(p.landing.window, x + kWindowApron, y + kWindowApron);
+  Mask inside = lane_columns(x) < p.landing.window.width - 2 * kWindowApron;
+  Bilinear run_x = load_bilinear(p.offset_x, index, p.landing.window.pitch);
+  Bilinear run_y = load_bilinear(p.offset_y, index, p.landing.window.pitch);
+  Real entry_x = fma(to_real(lane_columns(x + kWindowApron)) + 0.5f, Real(p.landing.cell_x), Real(p.landing.first_x));
+  Real entry_y = Real((float(y + kWindowApron) + 0.5f) * p.landing.cell_y + p.landing.first_y);
 
-  Real pieces_u = pick(inside, pieces_for(p.cell_x + run_x.across, run_y.across), Real(1.0f));
-  Real pieces_v = pick(inside, pieces_for(p.cell_y + run_y.down, run_x.down), Real(1.0f));
+  Real pieces_u = pick(inside, pieces_for(p.landing.cell_x + run_x.across, run_y.across), Real(1.0f));
+  Real pieces_v = pick(inside, pieces_for(p.landing.cell_y + run_y.down, run_x.down), Real(1.0f));
   Real du = 1.0f / pieces_u;
   Real dv = 1.0f / pieces_v;
-  Real light = load_bilinear(p.light, index, p.window.pitch).centre * (kFullLight * p.cell_x * p.cell_y) * du * dv;
+  Real light = load_bilinear(p.light, index, p.landing.window.pitch).centre * (kFullLight * p.landing.cell_x * p.landing.cell_y) * du * dv;
 
   for (float j = 0.5f; any_lane(inside && pieces_v > j); j += 1.0f) {
     Real v = j * dv - 0.5f;
@@ -103,21 +108,21 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
     Real across_y = fma(v, run_y.twist, run_y.across);
     for (float i = 0.5f; any_lane(inside && pieces_v > j && pieces_u > i); i += 1.0f) {
       Real u = i * du - 0.5f;
-      Real ray_x = fma(u, across_x, fma(v, run_x.down, run_x.centre)) + p.shift_x;
-      Real ray_y = fma(u, across_y, fma(v, run_y.down, run_y.centre)) + p.shift_y;
-      Real land_x = nearest_repeat(fma(u, Real(p.cell_x), entry_x) + ray_x, p.texels.width);
-      Real land_y = nearest_repeat(fma(v, Real(p.cell_y), entry_y) + ray_y, p.texels.height);
+      Real ray_x = fma(u, across_x, fma(v, run_x.down, run_x.centre)) + p.landing.shift_x;
+      Real ray_y = fma(u, across_y, fma(v, run_y.down, run_y.centre)) + p.landing.shift_y;
+      Real land_x = nearest_repeat(fma(u, Real(p.landing.cell_x), entry_x) + ray_x, p.landing.texels.width, p.landing.period_x);
+      Real land_y = nearest_repeat(fma(v, Real(p.landing.cell_y), entry_y) + ray_y, p.landing.texels.height, p.landing.period_y);
       Real column = floor(land_x);
       Real row = floor(land_y);
 
       Mask wanted = inside && pieces_v > j && pieces_u > i && column >= -1.0f && row >= -1.0f &&
-                    column <= float(p.texels.width) && row <= float(p.texels.height);
+                    column <= float(p.landing.texels.width) && row <= float(p.landing.texels.height);
       if (p.has_land != 0) wanted = unshadowed(p, wanted, land_x, land_y, ray_x, ray_y);
       if (!any_lane(wanted)) continue;
 
-      Shares across = share_box(land_x - column, (p.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
-      Shares down = share_box(land_y - row, across_y * du, (p.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
-      tally_square(p.tally, lane_index_of(p.texels, to_int(column), to_int(row)), p.texels.pitch, across.before,
+      Shares across = share_box(land_x - column, (p.landing.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
+      Shares down = share_box(land_y - row, across_y * du, (p.landing.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
+      tally_square(p.tally, lane_index_of(p.landing.texels, to_int(column), to_int(row)), p.landing.texels.pitch, across.before,
                    across.middle, across.after, light * down.before, light * down.middle, light * down.after, wanted);
     }
   }

@@ -6,6 +6,8 @@ KERNEL Int lane_index_of(IN(Layout) field, Int x, Int y) {
   return (y + kBorderRows) * field.pitch + x + kBorderColumns;
 }
 
+KERNEL int plane_of(IN(Layout) field) { return (field.height + 2 * kBorderRows + 1) * field.pitch; }
+
 KERNEL Mask has(Int links, int link) { return (links & link) != 0; }
 
 // Folds any position into 0 to size - 1, as if the field went on in mirror images of itself.
@@ -14,6 +16,11 @@ KERNEL Int reflect_into(Int position, int size) {
   Real centre = to_real(position) + 0.5f;
   Real folded = centre - period * floor(centre / period);
   return to_int(min(folded, period - folded));
+}
+
+// The same, as if the field repeated.
+KERNEL Int wrap_into(Int position, int size) {
+  return position - to_int(floor((to_real(position) + 0.5f) / float(size))) * size;
 }
 
 // The nearest half float, and never negative zero. Devices differ in how their own conversion rounds.

@@ -7,11 +7,20 @@
 
 // clang-format off
 #include "kernels/field.inl"
+#include "kernels/functions.inl"
 #include "kernels/stencil.inl"
 #include "kernels/step.inl"
+#include "kernels/bed.inl"
+#include "kernels/copy.inl"
+#include "kernels/stamp.inl"
+#include "kernels/ambient.inl"
+#include "kernels/fourier.inl"
 #include "kernels/reduce.inl"
 #include "kernels/surface_maps.inl"
+#include "kernels/choppy_maps.inl"
+#include "kernels/measure.inl"
 #include "kernels/refract.inl"
 #include "kernels/deposit.inl"
+#include "kernels/reach_bed.inl"
 #include "kernels/blur.inl"
 // clang-format on

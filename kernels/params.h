@@ -32,6 +32,20 @@ struct Weights {
   float corner;
 };
 
+// The cells that waves move on. A buffer of several planes holds whole fields, one after another.
+struct Stencil {
+  Bytes links;
+  // Where a shore cuts through cells, three planes: the share of each cell's east face that is open, the same for
+  // its south face, and 1 over its share of water. A corner's link then needs its square's four faces fully open.
+  Floats openings;
+  // Over terrain, three planes, described in bed.inl.
+  Floats grades;
+  Layout cells;
+  Weights weights;
+  int is_cut;
+  int is_graded;
+};
+
 // A finished map: each row holds its channels one after another, as an EXR scanline does, with no border.
 struct Texels {
   Floats address;
@@ -49,12 +63,10 @@ struct SweepParams {
   Floats previous;
   Floats next_current;
   Floats next_previous;
-  Bytes links;
   Floats source;        // series
   Floats coefficients;  // series: [0] is for `starts`, and [n] for sweep n
   Floats addend;        // series: for `ends`
-  Layout cells;
-  Weights weights;
+  Stencil stencil;
   int sweeps;
   int starts;   // series: begin from current = coefficients[0] * source and previous = 0
   int ends;     // series: store only next_current, plus scale * addend
@@ -67,12 +79,171 @@ struct StepParams {
   Floats potential;
   Floats newer;
   Floats older;
-  Bytes links;
-  Layout cells;
-  Weights weights;
+  Stencil stencil;
   float decay;
   float gain;
   float lag;
+};
+
+// result = gain * weights * first + lag * second. The result may be either of them.
+struct CombineParams {
+  Floats result;
+  Floats first;
+  Floats weights;
+  Floats second;  // not read if `lag` is 0
+  Layout cells;
+  int is_weighted;
+  float gain;
+  float lag;
+};
+
+// Fills the margins of two fields, on one axis, with copies from the far side of what lies between them.
+struct WrapParams {
+  Floats first;
+  Floats second;
+  Layout cells;
+  int margin_x;  // cells on each side; 0 on an axis that does not wrap, else a multiple of 16
+  int margin_y;
+  int is_rows;  // the north and south margins, else the west and east
+};
+
+struct BedSlopeParams {
+  Floats result;
+  Floats heights;
+  Stencil stencil;
+};
+
+// result = decay * (gain * newer - lag * older) + share * sum / root^3
+//          + viscous * laplacian(newer - lag * older)
+struct BedStepParams {
+  Floats result;  // none of the others
+  Floats sum;
+  Floats newer;
+  Floats older;
+  Stencil stencil;
+  float decay;
+  float gain;
+  float lag;
+  float share;
+  float viscous;
+};
+
+// A footprint is strength * (1 - hollow * s) * exp(-s), where 2 s = u^2 + v^2, and u and v are how far a cell lies
+// outside a rectangle, along it and across. Its floats are the centre's column and row; u for each column and each row
+// from there, and at the rectangle's end; the same three for v; and its strength.
+const int kFootprintFloats = 9;
+
+// Adds the sum of some footprints, times each gain, to as many planes of two buffers.
+struct StampParams {
+  Floats first;
+  Floats second;
+  Floats footprints;
+  Bytes mask;  // over the window; 0 where nothing is added
+  Layout cells;
+  int first_column;  // of the window
+  int first_row;
+  int columns;
+  int mask_pitch;  // 0 if there is no mask
+  int count;
+  int planes;    // 1 to 3
+  int is_cover;  // instead raises `first` to the largest footprint, up to 1
+  float hollow;
+  float first_gains[3];
+  float second_gains[3];
+};
+
+// result = base + ramp * Re((re + i im) * wave), where the ramp rises from 0 to 1 after the wave's arrival.
+struct SwellParams {
+  Floats result;
+  Floats base;
+  Floats wave;  // three planes: real part, imaginary part, and time of arrival
+  Layout cells;
+  int has_base;
+  float re;
+  float im;
+  float time;  // in the time that the ramp takes, as the arrival is
+};
+
+// result = base + the sum over waves of Re(coefficient * across[x] * down[y])
+struct PlaneWavesParams {
+  Floats result;
+  Floats base;
+  Floats coefficients;  // a real and an imaginary part for each wave
+  Floats across;        // for each wave, a row of real parts and a row of imaginary parts, at the cells' pitch
+  Floats down;          // for each wave and row, a real and an imaginary part
+  Layout cells;
+  int has_base;
+  int count;
+};
+
+// A complex field is two planes, whose sides are rounded up to multiples of 16.
+//
+// A sea's spectrum at one instant, with a column for each southward wavenumber and a row for each eastward.
+struct SpectrumParams {
+  Floats spectrum;
+  // Six planes: the complex factors of cos and of sin of the phase, cycles per unit of time, and the chop in metres.
+  Floats modes;
+  Layout bins;
+  int motion;  // 0 for the height; 1 for the shift and 2 for the drift, each as east + i north
+  int columns;
+  int rows;
+  float time;
+  float k_east;  // rad/m, from one row to the next
+  float k_south;
+  float time_unit;  // s
+};
+
+// One stage of Stockham's inverse transform down each column.
+struct FourierParams {
+  Floats result;
+  Floats values;
+  Floats turns;  // the cosine and sine of each multiple of 2 pi / size
+  Layout bins;
+  int size;  // of a column
+  int radix;
+  int span;  // the product of the earlier stages' radices
+};
+
+struct TransposeParams {
+  Floats result;
+  Floats values;
+  Layout to;
+  Layout from;
+};
+
+// result = base + weights * tile, the tile repeating in both directions.
+struct TileParams {
+  Floats result;
+  Floats base;
+  Floats weights;
+  Floats tile;
+  Layout cells;
+  Layout period;  // the tile's own size, at its pitch
+  int first_column;  // where it begins
+  int first_row;
+  int has_base;
+  int is_weighted;
+};
+
+// result(x) = the sum of taps[i] * values(x + offset + i) along one axis, with zero outside the field.
+struct SlideParams {
+  Floats result;
+  Floats values;
+  Layout cells;
+  int is_down;
+  int offset;
+  float taps[6];
+};
+
+// Rise per metre of a field.
+struct SlopeParams {
+  Floats east;
+  Floats north;
+  Floats values;
+  Bytes links;
+  Layout cells;
+  float per_dx;  // 1/m
+  float per_dy;
 };
 
 // Adds square tiles to two fields. A tile holds its rows for `current`, then its rows for `previous`, then one
@@ -91,6 +262,7 @@ struct AddTilesParams {
 struct AverageParams {
   Floats fine;
   Floats coarse;
+  Floats shares;  // each cell's part in its texel
   Layout cells;
   Layout texels;
   int across;  // cells to a texel
@@ -120,14 +292,65 @@ struct NormalParams {
   float per_dy;
 };
 
-// Copies a field into a window that may reach past the domain, where the surface is its own mirror image.
-struct MirrorParams {
+// The surface when it also moves sideways. Unless a pass says otherwise, its fields are in metres.
+struct ChoppySurface {
   Floats heights;
-  Floats mirrored;
+  Floats east;
+  Floats north;
+  Bytes links;
+  Layout texels;
+  float per_dx;  // 1/m
+  float per_dy;
+  float choppiness;
+};
+
+struct VectorParams {
+  ChoppySurface surface;
+  Texels map;
+  int has_up;
+};
+
+struct FoamParams {
+  ChoppySurface surface;
+  Floats foam;
+  Floats surf;  // 1/m: times the height, how near a wave is to breaking on a shore
+  float kept;   // the share of the last frame's foam
+  float threshold;
+  float crests;
+  float shores;
+};
+
+// Raises each value in a row of `steepest` to the greatest squared slope in kSteepestRows rows of its column.
+const int kSteepestRows = 32;
+
+struct SteepestParams {
+  Floats steepest;
+  Floats heights;
+  Bytes links;
+  Layout texels;
+  float per_dx;  // 1/m
+  float per_dy;
+};
+
+// Weighted sums of kSumTerms texels each. `terms` has three rows for each term: columns, rows and weights.
+const int kSumTerms = 16;
+
+struct SumParams {
+  Floats sums;
+  Floats values;
+  Floats terms;
+  Layout texels;
+  int pitch;  // of `terms`
+};
+
+// Copies a field into a window that may reach past it, by a table of the column and row that each cell shows.
+struct ExtendParams {
+  Floats heights;
+  Floats extended;
+  Floats columns;
+  Floats rows;
   Layout cells;
   Layout window;
-  int first_column;  // of the window, in the domain's cells
-  int first_row;
 };
 
 // Results are at the north-west corner of each cell of the window.
@@ -158,21 +381,44 @@ const int kTallyCeiling = 0x40000000;
 // The window's outer cells are there only to give the others their corners.
 const int kWindowApron = 2;
 
+// How a window's cells lie over the picture. All are in texels.
+struct Landing {
+  Layout window;
+  Layout texels;
+  float first_x;  // the window's north-west corner
+  float first_y;
+  float cell_x;  // a cell's size
+  float cell_y;
+  float shift_x;  // from where a ray enters still water to where it lands
+  float shift_y;
+  float period_x;  // after which the extended surface repeats
+  float period_y;
+  int wraps;  // kLinkEast if it does from west to east, and kLinkSouth from north to south
+};
+
+// Shortens rays that were carried to `depth`, to end on the terrain, and dims them by the water that they cross.
+struct ReachBedParams {
+  Floats offset_x;
+  Floats offset_y;
+  Floats light;
+  Floats heights;
+  Floats bed;  // two planes, by texel: metres of water, and the share of the sun that the land lets reach the surface
+  Landing landing;
+  int has_bed;
+  float depth;       // m
+  float absorption;  // 1/m
+  float dx;          // m, of a texel
+  float dy;
+};
+
 struct DepositParams {
-  Floats tally;  // integers, laid out as `texels`; first, because the CPU gives each thread its own
+  Floats tally;  // integers, laid out as the texels; first, because the CPU gives each thread its own
   Floats offset_x;
   Floats offset_y;
   Floats light;
   Floats clearance;  // per texel: 0 on land, else the distance to land in king's moves
-  Layout window;
-  Layout texels;
+  Landing landing;
   int has_land;
-  float first_x;  // the window's north-west corner, in texels
-  float first_y;
-  float cell_x;  // a cell's size, in texels
-  float cell_y;
-  float shift_x;  // from where a ray enters still water to where it lands, in texels
-  float shift_y;
 };
 
 // Turns the tally into light, and clears it for the next frame.
@@ -192,4 +438,5 @@ struct BlurParams {
   Texels map;
   Layout texels;
   int radius;
+  int wraps;  // on this axis
 };

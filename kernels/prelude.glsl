@@ -38,6 +38,10 @@ void tally_square(Floats tally, int index, int pitch, float west, float middle, 
   }
 }
 
+void transpose_strip(Floats result, int to, int to_pitch, Floats values, int from, int from_pitch) {
+  [[unroll]] for (int i = 0; i < 16; ++i) result.at[to + i] = values.at[from + i * from_pitch];
+}
+
 int take_tally(Floats tally, int index) {
   int sum = Ints(tally).at[index];
   Ints(tally).at[index] = 0;

@@ -1,14 +1,15 @@
-// From the solver's finer cells to texels, conserving volume.
+// From the solver's cells to texels.
 
 KERNEL void average_pass(IN(AverageParams) p, int x, int y) {
   Int column = min(lane_columns(x), Int(p.texels.width - 1)) * p.across;
   Real sum = Real(0.0f);
   for (int j = 0; j < p.down; ++j) {
     for (int i = 0; i < p.across; ++i) {
-      sum = sum + gather(p.fine, lane_index_of(p.cells, column + i, Int(y * p.down + j)));
+      Int cell = lane_index_of(p.cells, column + i, Int(y * p.down + j));
+      sum = fma(gather(p.shares, cell), gather(p.fine, cell), sum);
     }
   }
-  store(p.coarse, index_of(p.texels, x, y), sum * (1.0f / float(p.across * p.down)));
+  store(p.coarse, index_of(p.texels, x, y), sum);
 }
 
 // A texel's average exceeds the height at its centre by a share of the Laplacian, which this takes away.

@@ -1,15 +1,16 @@
 // Caustics, first half: where the sun's ray through each corner of each cell meets the bed.
 
-KERNEL void mirror_pass(IN(MirrorParams) p, int x, int y) {
-  Int column = lane_columns(x + p.first_column);
-  int row = first_lane(reflect_into(Int(y + p.first_row), p.cells.height));
+KERNEL void extend_pass(IN(ExtendParams) p, int x, int y) {
+  Int column = to_int(load(p.columns, x));
+  int first = first_lane(column);
+  int row = int(load_one(p.rows, y));
   Real height;
-  if (any_lane(column < 0 || column >= p.cells.width)) {
-    height = gather(p.heights, lane_index_of(p.cells, reflect_into(column, p.cells.width), Int(row)));
+  if (any_lane(column - lane_columns(first) != 0)) {
+    height = gather(p.heights, lane_index_of(p.cells, column, Int(row)));
   } else {
-    height = load(p.heights, index_of(p.cells, x + p.first_column, row));
+    height = load(p.heights, index_of(p.cells, first, row));
   }
-  store(p.mirrored, index_of(p.window, x, y), height);
+  store(p.extended, index_of(p.window, x, y), height);
 }
 
 // Rise per cell midway between index - stride and index, to fourth order.

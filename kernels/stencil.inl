@@ -26,17 +26,46 @@ KERNEL Around load_around(Floats field, int index, int pitch) {
 
 KERNEL Real if_linked(Int links, int link, Real value) { return pick(has(links, link), value, Real(0.0f)); }
 
-// sum + laplacian, for any cell.
-KERNEL Real add_shore_laplacian(Real sum, IN(Around) h, Int links, IN(Weights) weights) {
+KERNEL Real mixed_term(IN(Around) h, Int links) {
   Real north = h.north - h.centre;
   Real south = h.south - h.centre;
+  return (if_linked(links, kLinkNorthEast, (h.north_east - h.east) - north) +
+          if_linked(links, kLinkNorthWest, (h.north_west - h.west) - north)) +
+         (if_linked(links, kLinkSouthEast, (h.south_east - h.east) - south) +
+          if_linked(links, kLinkSouthWest, (h.south_west - h.west) - south));
+}
+
+// sum + laplacian, for a cell whose faces are each open or shut.
+KERNEL Real add_shore_laplacian(Real sum, IN(Around) h, Int links, IN(Weights) weights) {
   Real across = if_linked(links, kLinkEast, h.east - h.centre) + if_linked(links, kLinkWest, h.west - h.centre);
-  Real down = if_linked(links, kLinkNorth, north) + if_linked(links, kLinkSouth, south);
-  Real mixed = (if_linked(links, kLinkNorthEast, (h.north_east - h.east) - north) +
-                if_linked(links, kLinkNorthWest, (h.north_west - h.west) - north)) +
-               (if_linked(links, kLinkSouthEast, (h.south_east - h.east) - south) +
-                if_linked(links, kLinkSouthWest, (h.south_west - h.west) - south));
-  return fma(Real(weights.x), fma(Real(weights.corner), mixed, across), fma(Real(weights.y), down, sum));
+  Real down = if_linked(links, kLinkNorth, h.north - h.centre) + if_linked(links, kLinkSouth, h.south - h.centre);
+  return fma(Real(weights.x), fma(Real(weights.corner), mixed_term(h, links), across), fma(Real(weights.y), down, sum));
+}
+
+// The Laplacian of any cell. Where a shore cuts it, that is the flux through the open part of each face, over its
+// water. A slope along the shore then leaves no net flux in any cell, so the shore has no steps to scatter from.
+KERNEL Real laplacian_at(IN(Stencil) stencil, IN(Around) h, int index) {
+  Int links = load_byte(stencil.links, index);
+  if (stencil.is_cut == 0 || !any_lane(links != kLinkAll && links != 0))
+    return add_shore_laplacian(Real(0.0f), h, links, stencil.weights);
+  int plane = plane_of(stencil.cells);
+  Real across = fma(load(stencil.openings, index), h.east - h.centre, load(stencil.openings, index - 1) * (h.west - h.centre));
+  Real down = fma(load(stencil.openings, plane + index), h.south - h.centre,
+                  load(stencil.openings, plane + index - stencil.cells.pitch) * (h.north - h.centre));
+  across = fma(Real(stencil.weights.corner), mixed_term(h, links), across);
+  return load(stencil.openings, 2 * plane + index) * fma(Real(stencil.weights.x), across, stencil.weights.y * down);
+}
+
+// sum + the operator of bed.inl, given the plain Laplacian.
+KERNEL Real add_graded(Real sum, Real centre, Real laplacian, Real speed, Real potential) {
+  return fma(speed, laplacian, fma(potential, centre, sum));
+}
+
+// sum + the stencil's operator, for any cell.
+KERNEL Real add_operator(Real sum, IN(Stencil) stencil, IN(Around) h, int index) {
+  Real laplacian = laplacian_at(stencil, h, index);
+  if (stencil.is_graded == 0) return sum + laplacian;
+  return add_graded(sum, h.centre, laplacian, load(stencil.grades, index), load(stencil.grades, plane_of(stencil.cells) + index));
 }
 
 // In open water the stencil separates into a pass down each column and one along the row, so neighbours share

@@ -21,12 +21,49 @@ KERNEL Real slope_along(Floats heights, Bytes links, int index, int stride, int 
   return fms(Real(7.0f), near_ahead + near_behind, far_sum) * (1.0f / 12.0f);
 }
 
+struct Slope {
+  Real east;
+  Real north;
+};
+
+// Whether every lane has open water for two cells each way.
+KERNEL bool is_clear(Bytes links, int index, int pitch) {
+  Int shared_links = load_byte(links, index - 1) & load_byte(links, index + 1) & load_byte(links, index - pitch) &
+                     load_byte(links, index + pitch);
+  return !any_lane(shared_links != kLinkAll);
+}
+
+KERNEL Real clear_slope_along(Floats values, int index, int stride) {
+  Real near_rise = load(values, index + stride) - load(values, index - stride);
+  return fms(Real(8.0f), near_rise, load(values, index + 2 * stride) - load(values, index - 2 * stride)) * (1.0f / 12.0f);
+}
+
+// Rise per cell, times `per_dx` and `per_dy`.
+KERNEL Slope slope_of(Floats values, Bytes links, int index, int pitch, bool clear, float per_dx, float per_dy) {
+  Slope slope;
+  slope.east = per_dx * (clear ? clear_slope_along(values, index, 1) : slope_along(values, links, index, 1, kLinkEast, kLinkWest));
+  slope.north = per_dy * (clear ? clear_slope_along(values, index, -pitch)
+                                : slope_along(values, links, index, -pitch, kLinkNorth, kLinkSouth));
+  return slope;
+}
+
+KERNEL void slope_pass(IN(SlopeParams) p, int x, int y) {
+  int index = index_of(p.cells, x, y);
+  Slope slope = slope_of(p.values, p.links, index, p.cells.pitch, is_clear(p.links, index, p.cells.pitch), p.per_dx, p.per_dy);
+  store(p.east, index, slope.east);
+  store(p.north, index, slope.north);
+}
+
+// The unit vector along (-east, -north, up).
+KERNEL void store_normal(IN(Texels) map, int x, int y, Real east, Real north, Real up) {
+  Real half_unit = 0.5f / sqrt(fma(east, east, fma(north, north, up * up)));
+  store_texel(map, 0, x, y, 0.5f + up * half_unit);
+  store_texel(map, 1, x, y, 0.5f - north * half_unit);
+  store_texel(map, 2, x, y, 0.5f - east * half_unit);
+}
+
 KERNEL void normal_pass(IN(NormalParams) p, int x, int y) {
   int index = index_of(p.texels, x, y);
-  Real east = p.per_dx * slope_along(p.heights, p.links, index, 1, kLinkEast, kLinkWest);
-  Real north = p.per_dy * slope_along(p.heights, p.links, index, -p.texels.pitch, kLinkNorth, kLinkSouth);
-  Real half_up = 0.5f / sqrt(fma(east, east, fma(north, north, Real(1.0f))));
-  store_texel(p.map, 0, x, y, 0.5f + half_up);
-  store_texel(p.map, 1, x, y, 0.5f - north * half_up);
-  store_texel(p.map, 2, x, y, 0.5f - east * half_up);
+  Slope slope = slope_of(p.heights, p.links, index, p.texels.pitch, is_clear(p.links, index, p.texels.pitch), p.per_dx, p.per_dy);
+  store_normal(p.map, x, y, slope.east, slope.north, Real(1.0f));
 }

@@ -4,7 +4,8 @@
 // subgroup shuffle, north and south through shared memory. Each sweep spoils one more ring of the tile's rim, so
 // tiles overlap by kRim cells and only the inside is stored.
 //
-// The build defines SERIES (else leapfrog) and SHUFFLE (else a form that needs no subgroup support) as 0 or 1.
+// The build defines SERIES (else leapfrog), WEIGHTED (a series whose stencil is cut or graded) and SHUFFLE (else a
+// form that needs no subgroup support) as 0 or 1.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #if SHUFFLE
@@ -51,6 +52,7 @@ vec4 previous[kRows];
 vec4 source[kRows];
 uint links[kRows];
 bool all_open = true;
+int first_cell;  // its index in a field
 
 struct Row {
   float at[6];
@@ -75,10 +77,16 @@ void advance(vec4 north, vec4 newer[kRows], vec4 south, inout vec4 older[kRows],
     [[unroll]] for (int j = 0; j < kRows; ++j) {
       Column columns[6];
       [[unroll]] for (int i = 0; i < 6; ++i) {
-        columns[i] = column_of(rows[j].at[i], rows[j + 1].at[i], rows[j + 2].at[i], p.weights);
+        columns[i] = column_of(rows[j].at[i], rows[j + 1].at[i], rows[j + 2].at[i], p.stencil.weights);
       }
       [[unroll]] for (int i = 0; i < 4; ++i) {
-        older[j][i] = add_open_laplacian(older[j][i], columns[i].blended, columns[i + 1], columns[i + 2].blended, p.weights);
+        bool graded = WEIGHTED != 0 && p.stencil.is_graded != 0;
+        float sum = add_open_laplacian(graded ? 0 : older[j][i], columns[i].blended, columns[i + 1], columns[i + 2].blended,
+                                       p.stencil.weights);
+        int index = first_cell + j * p.stencil.cells.pitch + i;
+        older[j][i] = graded ? add_graded(older[j][i], newer[j][i], sum, load(p.stencil.grades, index),
+                                          load(p.stencil.grades, plane_of(p.stencil.cells) + index))
+                             : sum;
       }
     }
   } else {
@@ -87,14 +95,19 @@ void advance(vec4 north, vec4 newer[kRows], vec4 south, inout vec4 older[kRows],
         Around h = Around(rows[j].at[i], rows[j].at[i + 1], rows[j].at[i + 2],
                           rows[j + 1].at[i], rows[j + 1].at[i + 1], rows[j + 1].at[i + 2],
                           rows[j + 2].at[i], rows[j + 2].at[i + 1], rows[j + 2].at[i + 2]);
-        older[j][i] = add_shore_laplacian(older[j][i], h, int(links[j] >> (8 * i)), p.weights);
+#if WEIGHTED
+        if (links[j] != 0) older[j][i] = add_operator(older[j][i], p.stencil, h, first_cell + j * p.stencil.cells.pitch + i);
+#else
+        older[j][i] = add_shore_laplacian(older[j][i], h, int(links[j] >> (8 * i)), p.stencil.weights);
+#endif
       }
     }
   }
 }
 
 void load_row(int j, int quad, bool inside) {
-  links[j] = inside ? p.links.fours[quad] : 0;
+  if (j == 0) first_cell = 4 * quad;
+  links[j] = inside ? p.stencil.links.fours[quad] : 0;
   all_open = all_open && links[j] == 0xffffffffu;
   source[j] = inside ? Quads(p.source).at[quad] : vec4(0);
   current[j] = p.coefficients.at[0] * source[j];
@@ -122,16 +135,16 @@ void advance(vec4 north, vec4 newer[kRows], vec4 south, inout vec4 older[kRows],
     vec4 west_and_east = vec4(ends.x, newer[j].xyz) + vec4(newer[j].yzw, ends.y);
     vec4 north_and_south = (j == 0 ? north : newer[max(j - 1, 0)]) + (j == kRows - 1 ? south : newer[min(j + 1, kRows - 1)]);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-      older[j][i] = leapfrog(newer[j][i], west_and_east[i], north_and_south[i], older[j][i], centre_weights[j][i], p.weights);
+      older[j][i] = leapfrog(newer[j][i], west_and_east[i], north_and_south[i], older[j][i], centre_weights[j][i], p.stencil.weights);
     }
   }
 }
 
 void load_row(int j, int quad, bool inside) {
-  uint links = inside ? p.links.fours[quad] : 0;
+  uint links = inside ? p.stencil.links.fours[quad] : 0;
   current[j] = inside ? Quads(p.current).at[quad] : vec4(0);
   previous[j] = inside ? Quads(p.previous).at[quad] : vec4(0);
-  [[unroll]] for (int i = 0; i < 4; ++i) centre_weights[j][i] = leapfrog_centre_weight(int(links >> (8 * i)), p.weights);
+  [[unroll]] for (int i = 0; i < 4; ++i) centre_weights[j][i] = leapfrog_centre_weight(int(links >> (8 * i)), p.stencil.weights);
 }
 
 void store_row(int quad, vec4 newer, vec4 older) {
@@ -160,11 +173,11 @@ void main() {
   const ivec2 tile = ivec2(4 * kLanes, kRows * kBands);
   ivec2 within = ivec2(4 * (self % kLanes), kRows * (self / kLanes));
   ivec2 first = ivec2(gl_WorkGroupID.xy) * (tile - 2 * kRim) - kRim + within;
-  bool column_inside = first.x >= 0 && first.x < p.cells.width;
+  bool column_inside = first.x >= 0 && first.x < p.stencil.cells.width;
 
   [[unroll]] for (int j = 0; j < kRows; ++j) {
     int y = first.y + j;
-    load_row(j, index_of(p.cells, first.x, y) >> 2, column_inside && y >= 0 && y < p.cells.height);
+    load_row(j, index_of(p.stencil.cells, first.x, y) >> 2, column_inside && y >= 0 && y < p.stencil.cells.height);
   }
 
   for (int sweep = 0; sweep < p.sweeps; sweep += 2) {
@@ -177,7 +190,7 @@ void main() {
   bool swapped = (p.sweeps & 1) != 0;
   [[unroll]] for (int j = 0; j < kRows; ++j) {
     int y = first.y + j;
-    if (within.y + j < kRim || within.y + j >= tile.y - kRim || y >= p.cells.height) continue;
-    store_row(index_of(p.cells, first.x, y) >> 2, swapped ? previous[j] : current[j], swapped ? current[j] : previous[j]);
+    if (within.y + j < kRim || within.y + j >= tile.y - kRim || y >= p.stencil.cells.height) continue;
+    store_row(index_of(p.stencil.cells, first.x, y) >> 2, swapped ? previous[j] : current[j], swapped ? current[j] : previous[j]);
   }
 }

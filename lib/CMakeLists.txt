@@ -7,6 +7,7 @@ target_link_libraries(ripplebake_core PUBLIC fmt::fmt TBB::tbb ${CMAKE_DL_LIBS})
 
 # Vulkan's loader is not linked: volk opens it at run time.
 add_library(ripplebake_compute STATIC
+  compute/fourier.cpp
   compute/cpu/cpu_device.cpp compute/cpu/nearest_segment.cpp compute/cpu/passes.cpp compute/cpu/sweeps.cpp
   compute/vulkan/command_stream.cpp compute/vulkan/context.cpp compute/vulkan/loader.cpp
   compute/vulkan/memory.cpp compute/vulkan/pipelines.cpp compute/vulkan/vulkan_device.cpp)
@@ -19,8 +20,9 @@ target_compile_definitions(ripplebake_compute PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 add_library(ripplebake_scene STATIC
-  scene/document.cpp scene/json_text.cpp scene/keys.cpp scene/origins.cpp scene/presets.cpp scene/scene.cpp
-  scene/schema.cpp scene/terrain_keys.cpp scene/validate.cpp)
+  scene/csv_table.cpp scene/document.cpp scene/json_text.cpp scene/keys.cpp scene/origins.cpp scene/presets.cpp
+  scene/read_sources.cpp scene/scene.cpp scene/schema.cpp scene/source_keys.cpp scene/terrain_keys.cpp
+  scene/validate.cpp)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/presets/*.json")
 ripplebake_embed(ripplebake_scene embedded_presets ${presets})
 target_link_libraries(ripplebake_scene PUBLIC ripplebake_core nlohmann_json::nlohmann_json)
@@ -46,23 +48,28 @@ add_module(oiio image/oiio_module.cpp ripplebake_image PkgConfig::OIIO PkgConfig
 add_module(assimp mesh/assimp_module.cpp ripplebake_mesh PkgConfig::ASSIMP)
 
 add_library(ripplebake_shore STATIC
-  shore/channels.cpp shore/contour.cpp shore/distance.cpp shore/image_mask.cpp shore/merge.cpp shore/mesh_bed.cpp
-  shore/mesh_section.cpp shore/neighbours.cpp shore/outline.cpp shore/polygon_boolean.cpp shore/scan.cpp
-  shore/shore.cpp shore/terrain.cpp)
+  shore/channels.cpp shore/contour.cpp shore/cut_cells.cpp shore/distance.cpp shore/image_mask.cpp shore/merge.cpp
+  shore/mesh_bed.cpp shore/mesh_section.cpp shore/neighbours.cpp shore/outline.cpp shore/polygon_boolean.cpp
+  shore/resample.cpp shore/scan.cpp shore/shore.cpp shore/terrain.cpp)
 target_link_libraries(ripplebake_shore
   PUBLIC ripplebake_scene ripplebake_image
   PRIVATE ripplebake_compute ripplebake_mesh ${CLIPPER_LIBRARY})
 
 add_library(ripplebake_waves STATIC
-  waves/drop_injector.cpp waves/drop_patch.cpp waves/drop_schedule.cpp waves/excitation.cpp
-  waves/recurrences.cpp waves/refinement.cpp waves/series_fit.cpp waves/stencil_spectrum.cpp
-  waves/step_fit.cpp waves/step_plan.cpp waves/wave_modes.cpp waves/wave_solver.cpp)
+  waves/ambient.cpp waves/ambient_drive.cpp waves/bed.cpp waves/bed_plan.cpp waves/cell_map.cpp waves/downpour.cpp
+  waves/drop_injector.cpp waves/drop_patch.cpp waves/drop_schedule.cpp waves/excitation.cpp waves/field_change.cpp
+  waves/gerstner.cpp waves/losses.cpp waves/movers.cpp waves/recurrences.cpp waves/refinement.cpp waves/sea.cpp
+  waves/series_fit.cpp waves/sideways.cpp waves/solver_grid.cpp waves/stamper.cpp waves/stencil_spectrum.cpp
+  waves/step_fit.cpp waves/step_plan.cpp waves/stepper.cpp waves/surface.cpp waves/swell.cpp waves/wave_modes.cpp
+  waves/wave_plan.cpp waves/wave_solver.cpp waves/wet_cells.cpp waves/wind_spectrum.cpp)
 target_link_libraries(ripplebake_waves PUBLIC ripplebake_compute ripplebake_shore)
 
-add_library(ripplebake_maps STATIC maps/caustics.cpp maps/map.cpp maps/shore_maps.cpp maps/sunlight.cpp maps/surface_maps.cpp)
+add_library(ripplebake_maps STATIC
+  maps/caustics.cpp maps/foam.cpp maps/lighting_window.cpp maps/map.cpp maps/shore_maps.cpp maps/sunlight.cpp
+  maps/surface_maps.cpp maps/wave_maps.cpp)
 target_link_libraries(ripplebake_maps PUBLIC ripplebake_waves)
 
 add_library(ripplebake_bake STATIC
-  bake/bake.cpp bake/estimate.cpp bake/job.cpp bake/journal.cpp bake/manifest.cpp bake/output_folder.cpp bake/shore_image.cpp
-  bake/whole_file.cpp)
+  bake/bake.cpp bake/estimate.cpp bake/job.cpp bake/journal.cpp bake/manifest.cpp bake/measures.cpp
+  bake/output_folder.cpp bake/shore_image.cpp bake/tables.cpp bake/whole_file.cpp)
 target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_image PRIVATE Imath::Imath PkgConfig::ISAL)

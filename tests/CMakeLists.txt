@@ -5,15 +5,18 @@ find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 add_library(test_support STATIC support/main.cpp support/simulation.cpp support/workspace.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
-  RIPPLEBAKE_PROGRAM="$<TARGET_FILE:ripplebake>" RIPPLEBAKE_SOURCE="${PROJECT_SOURCE_DIR}")
+  RIPPLEBAKE_PROGRAM="$<TARGET_FILE:ripplebake>" RIPPLEBAKE_SOURCE="${PROJECT_SOURCE_DIR}"
+  RIPPLEBAKE_TEST_DATA="${RIPPLEBAKE_TEST_DATA}")
 target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
 
-add_executable(test-physics backends_test.cpp basins_test.cpp drops_test.cpp maps_test.cpp)
+add_executable(test-physics
+  backends_test.cpp basins_test.cpp bed_test.cpp drops_test.cpp edges_test.cpp loops_test.cpp maps_test.cpp
+  sea_test.cpp sources_test.cpp)
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
 
 add_executable(test-files
-  distance_test.cpp exr_test.cpp program_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp terrain_test.cpp)
-target_compile_definitions(test-files PRIVATE RIPPLEBAKE_TEST_DATA="${RIPPLEBAKE_TEST_DATA}")
+  distance_test.cpp exr_test.cpp program_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp
+  tables_test.cpp terrain_test.cpp)
 target_link_libraries(test-files PRIVATE test_support PkgConfig::ASSIMP PkgConfig::HWY PkgConfig::OIIO PkgConfig::TIFF
   Imath::Imath ${TINYEXR_LIBRARY})
 add_dependencies(test-files ripplebake)
@@ -28,13 +31,16 @@ function(add_suites program)
   endforeach()
 endfunction()
 
-add_suites(test-physics basins cpu drops maps random vulkan)
-add_suites(test-files distance exr program scene sdf-command shore terrain)
+add_suites(test-physics basins bed cpu drops edges loops maps random sea sources vulkan)
+add_suites(test-files distance exr program scene sdf-command shore tables terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
   add_suites(test-files public-images)
+  add_suites(test-physics berkhoff)
 else()
-  add_test(NAME public-images COMMAND "${CMAKE_COMMAND}" -E echo "RIPPLEBAKE_TEST_DATA is not a folder")
-  set_tests_properties(public-images PROPERTIES SKIP_REGULAR_EXPRESSION "not a folder")
+  foreach(suite public-images berkhoff)
+    add_test(NAME ${suite} COMMAND "${CMAKE_COMMAND}" -E echo "RIPPLEBAKE_TEST_DATA is not a folder")
+    set_tests_properties(${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "not a folder")
+  endforeach()
 endif()
 
 # Lavapipe and the validation layer leak, and are unloaded before their leaks could be told from ours.

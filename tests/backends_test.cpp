@@ -24,6 +24,8 @@ json busy_pond(const json& resolution) {
 
 json leapfrog_pond() {
   json scene = busy_pond(333);
+  // Its shores must follow the grid, whose texels are 1 / 222 m.
+  scene["boundaries"] = {{{"type", "box"}, {"center", {1, 133 / 222.0}}, {"size", {60 / 222.0, 46 / 222.0}}}};
   scene["water"] = {{"model", "classic"}, {"speed", 2.1}};
   scene["sources"] = {impulse({0.6, 0.3}, 0.15, 0.02, "gaussian", 0.01)};
   scene["time"] = {{"frames", 4}};
@@ -31,11 +33,43 @@ json leapfrog_pond() {
   return scene;
 }
 
+// Every other source and map, on a tile.
+json busy_shore(bool has_terrain) {
+  json scene = json::parse(R"({
+    "domain": {"size": [3, 2], "resolution": [70, 45], "edges": {"west": "open", "south": "wrap", "north": "wrap"}},
+    "water": {"damping": 4},
+    "boundaries": [{"type": "circle", "center": [1.6, 1], "radius": 0.2, "absorb": 0.4}],
+    "sources": [{"type": "swell", "edge": "west", "period": 0.7, "amplitude": 0.02},
+                {"type": "wind", "speed": 3, "fetch": 300, "shortest": 0.4},
+                {"type": "boat", "path": [[0.2, 1.8], [2, 2.3]], "speed": 1.5, "length": 0.7, "beam": 0.6},
+                {"type": "rain", "rate": 200, "radius": 0.15, "end": 0.1}],
+    "time": {"frames": 4, "fps": 10}, "light": {"elevation": 50, "absorption": 0.3}, "foam": {"threshold": 0.05},
+    "output": {"maps": ["displacement", "foam", "drift"]}})");
+  if (has_terrain) scene["terrain"] = {{"rows", {{-0.2, -0.15, 0.03}, {-0.2, -0.15, 0.03}}}};
+  return scene;
+}
+
+json open_sea(const json& source) {
+  return {{"domain", {{"size", {30, 20}}, {"resolution", {96, 70}}, {"edges", "open"}}},
+          {"water", {{"depth", 4}}},
+          {"sources", source},
+          {"time", {{"frames", 5}, {"fps", 4}}},
+          {"foam", {{"threshold", 0.05}}},
+          {"output", {{"maps", {"displacement", "foam", "drift"}}}}};
+}
+
+json ambient_sea() {
+  return open_sea(json::parse(R"([{"type": "wind", "speed": 9}, {"type": "swell", "edge": "north", "period": 2, "amplitude": 0.1},
+                                  {"type": "gerstner", "waves": [{"wavelength": 5, "steepness": 0.2, "direction": 20}]}])"));
+}
+
 // Every channel of every map of the last frame.
 std::vector<Plane> last_frame(const json& scene, std::unique_ptr<Device> device = make_cpu_device()) {
   Simulation water(scene, std::move(device));
   std::vector<Plane> planes;
-  for (const char* map : {"height", "normal", "caustics"}) {
+  std::vector<std::string> maps{"height", "normal", "caustics"};
+  if (scene.contains("output")) maps.insert(maps.end(), {"displacement", "foam", "drift"});
+  for (const std::string& map : maps) {
     for (Plane& plane : water.map(map, water.job().scene.time.frames - 1)) planes.push_back(std::move(plane));
   }
   // Normals are compared by their tilt, not by the half that they are stored about.
@@ -57,7 +91,7 @@ void check_agreement(const std::vector<Plane>& actual, const std::vector<Plane>&
 }
 
 TEST_CASE("the CPU gives the same bits on any thread count" * doctest::test_suite("cpu")) {
-  for (const json& scene : {busy_pond(601), busy_pond(50), leapfrog_pond()}) {
+  for (const json& scene : {busy_pond(601), busy_pond(50), leapfrog_pond(), busy_shore(true), ambient_sea()}) {
     std::vector<Plane> alone;
     for (const int threads : {1, 2, 7}) {
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
@@ -69,7 +103,7 @@ TEST_CASE("the CPU gives the same bits on any thread count" * doctest::test_suit
 }
 
 TEST_CASE("every instruction set agrees" * doctest::test_suite("cpu")) {
-  for (const json& scene : {busy_pond(201), leapfrog_pond()}) {
+  for (const json& scene : {busy_pond(201), leapfrog_pond(), busy_shore(true), ambient_sea()}) {
     const std::vector<Plane> widest = last_frame(scene);
     for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
       const std::int64_t target = targets & -targets;
@@ -102,6 +136,16 @@ TEST_CASE("Vulkan agrees with the CPU" * doctest::test_suite("vulkan")) {
     scene.erase("boundaries");
   }
   SUBCASE("leapfrog") { scene = leapfrog_pond(); }
+  SUBCASE("every source, over a level bed") { scene = busy_shore(false); }
+  SUBCASE("every source, over terrain") { scene = busy_shore(true); }
+  SUBCASE("waves in closed form") { scene = ambient_sea(); }
+  SUBCASE("a followed boat") {
+    scene = open_sea({{{"type", "boat"}, {"path", {{20, 10}, {30, 14}}}, {"speed", 5}, {"beam", 3}, {"follow", true}}});
+  }
+  SUBCASE("terrain without subgroups") {
+    scene = busy_shore(true);
+    options.subgroup_shuffles = false;
+  }
   SUBCASE("the series without subgroups") {
     scene = busy_pond(100);
     options.subgroup_shuffles = false;

@@ -159,8 +159,7 @@ TEST_CASE("undamped, volume is conserved among ragged shores") {
       Simulation water(scene);
       const double volume = 2 * kPi * square(0.025) * 0.01;
       for (const int frame : {0, 40, 120}) {
-        CHECK(sum(water.height(frame)) * water.grid().dx() * water.grid().dy() ==
-              doctest::Approx(volume).epsilon(5e-4).scale(0));
+        CHECK(water.volume(frame) == doctest::Approx(volume).epsilon(5e-4).scale(0));
       }
     }
   }

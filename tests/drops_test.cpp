@@ -135,7 +135,7 @@ TEST_CASE("a drop smaller than a texel is filtered, not aliased") {
     json scene = pond(64);
     scene["sources"] = {impulse({1.28 + 0.04 * offset, 1.28 + 0.04 * offset}, 0.01, 0.01, "gaussian")};
     Simulation water(scene);
-    CHECK_FALSE(water.job().waves.refinement.is_none());
+    CHECK_FALSE(water.job().waves.grid.refinement.is_none());
     const Plane first = water.height(0);
     CHECK(sum(first) * square(0.04) == doctest::Approx(2 * kPi * square(0.01) * 0.01).epsilon(0.001).scale(0));
     energies.push_back(rms(first));
@@ -177,7 +177,7 @@ TEST_CASE("rain falls at its rate, evenly, within its ranges and its times") {
   double radii = 0;
   double latest = 1;
   bool in_order = true;
-  DropSchedule(scene_of(scene)).take_until(20, 0, [&](const Drop& drop) {
+  DropSchedule(scene_of(scene), 0, 0).take_until(20, [&](const Drop& drop, std::size_t /*source*/) {
     count += 1;
     in_south_west += static_cast<double>(drop.position.x < 1.28 && drop.position.y < 1.28);
     radii += drop.radius;

@@ -64,7 +64,7 @@ void bake_plainly(const Scene& scene, const std::string& folder) {
   const Grid& grid = scene.texels;
   const double step = 1 / scene.time.fps / kStepsPerFrame;
   PlainWater water(find_shore(scene).wet_centres);
-  DropSchedule schedule(scene);
+  DropSchedule schedule(scene, 0, 0);
   std::vector<float> normals(3 * grid.cells(), 0.5f);
   std::filesystem::create_directories(folder);
   for (int frame = 0; frame < scene.time.frames; ++frame) {
@@ -72,7 +72,7 @@ void bake_plainly(const Scene& scene, const std::string& folder) {
       water.step(static_cast<float>(square(scene.water.speed * step / grid.dx())),
                  static_cast<float>(std::exp(-scene.water.damping * step)));
     }
-    schedule.take_until(scene.time.time_of(frame), 0, [&](const Drop& drop) { add_drop(drop, grid, water); });
+    schedule.take_until(scene.time.time_of(frame), [&](const Drop& drop, std::size_t /*source*/) { add_drop(drop, grid, water); });
     derive_normals(water.current, static_cast<float>(grid.dx()), normals);
     write_exr(fmt::format("{}/height_{:04}.exr", folder, frame), grid, 1, water.current.values.data());
     write_exr(fmt::format("{}/normal_{:04}.exr", folder, frame), grid, 3, normals.data());

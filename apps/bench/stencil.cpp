@@ -73,10 +73,11 @@ double time_product(Device& device, Recurrence recurrence, const WaterMask& wet)
   Levels state{keep(upload_field(device, noise)), keep(upload_field(device, noise))};
   SeriesScratch scratch{{blank(), blank()}};
   const Floats coefficients = keep(upload_values(device, std::vector<float>(kSweepsPerRound, 1e-3f)));
-  const Basin basin{cells, keep(upload_field(device, links_of(wet))),
-                    recurrence == Recurrence::series
+  const Basin basin{{.links = keep(upload_field(device, links_of(wet))),
+                     .cells = cells,
+                     .weights = recurrence == Recurrence::series
                         ? StencilSpectrum({{}, {1, 1}, wet.width, wet.height}).series_weights()
-                        : Weights{kCourantSquared, kCourantSquared, 0}};
+                        : Weights{kCourantSquared, kCourantSquared, 0}}};
   return updates_per_second(wet, [&](int rounds) {
     for (int i = 0; i < rounds; ++i) {
       if (recurrence == Recurrence::leapfrog) {
@@ -84,7 +85,7 @@ double time_product(Device& device, Recurrence recurrence, const WaterMask& wet)
       } else {
         apply_series(
             device, basin,
-            {.newer = state.current, .older = state.previous, .coefficients = coefficients, .terms = kSweepsPerRound},
+            {.newer = state.current, .older = state.previous, .terms = {coefficients, kSweepsPerRound}},
             scratch);
       }
     }

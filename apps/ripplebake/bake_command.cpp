@@ -13,6 +13,12 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+std::vector<std::string> notes_of(const Job& job) {
+  std::vector<std::string> notes = job.shore.notes;
+  notes.insert(notes.end(), job.scene.notes.begin(), job.scene.notes.end());
+  return notes;
+}
+
 Report describe(const Job& job, const Backend& backend, const std::filesystem::path& folder) {
   Report report = {{"ok", true},
                    {"name", job.scene.name},
@@ -23,14 +29,15 @@ Report describe(const Job& job, const Backend& backend, const std::filesystem::p
                    {"resolution", {job.scene.texels.width, job.scene.texels.height}},
                    {"maps", (*job.scene.resolved)["output"]["maps"]},
                    {"water_share", job.shore.water_share},
-                   {"notes", job.shore.notes},
+                   {"notes", notes_of(job)},
                    {"warnings", job.scene.warnings}};
-  if (job.wave_maps.empty()) return report;
+  if (job.waves.is_still()) return report;
   const StepPlan& steps = job.waves.steps;
-  report["solver"] = {{"cells", {job.waves.cells.width, job.waves.cells.height}},
+  report["solver"] = {{"cells", {job.waves.grid.cells().width, job.waves.grid.cells().height}},
                       {"recurrence", steps.recurrence == Recurrence::series ? "series" : "leapfrog"},
                       {"step_seconds", steps.step},
                       {"sweeps_per_step", steps.sweeps_per_step()},
+{"steps", job.waves.step_count()},
                       {"predicted_error", steps.predicted_error}};
   return report;
 }
@@ -44,7 +51,7 @@ void announce(const Job& job, const Backend& backend) {
   }
   print_message("", fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "),
                                 scene.texels.width, scene.texels.height, 100 * job.shore.water_share));
-  for (const std::string& note : job.shore.notes) print_message("", note);
+  for (const std::string& note : notes_of(job)) print_message("", note);
   print_message("back end: ", fmt::format("{} ({}){}{}", backend.name(), backend.description,
                                           backend.reason.empty() ? "" : ": ", backend.reason));
 }
@@ -52,7 +59,7 @@ void announce(const Job& job, const Backend& backend) {
 void print_estimate(const Job& job, const Backend& backend, const Estimate& estimate, Report report, bool json) {
   const double seconds = backend.adapters ? estimate.gpu_seconds(backend.is_discrete()) : estimate.cpu_seconds();
   const double memory = estimate.memory.with_frames(estimate.frames_in_flight);
-  const std::size_t files = job.shore_maps.size() + job.wave_maps.size() * job.scene.time.frames;
+  const std::size_t files = job.files().size() - 1;  // but for the manifest
   if (json) {
     report["dry_run"] = true;
     report["files"] = files;
@@ -65,10 +72,10 @@ void print_estimate(const Job& job, const Backend& backend, const Estimate& esti
   print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n",
                            format_seconds(seconds), format_bytes(memory), format_bytes(estimate.disk_bytes),
                            format_bytes(estimate.disk_bytes_at_most), files, report["output"].get<std::string>()));
-  if (job.wave_maps.empty()) return;
+  if (job.waves.is_still()) return;
   const StepPlan& steps = job.waves.steps;
   print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n",
-                           job.waves.cells.width, job.waves.cells.height, steps.sweeps_per_step(), steps.step,
+                           job.waves.grid.cells().width, job.waves.grid.cells().height, steps.sweeps_per_step(), steps.step,
                            100 * steps.predicted_error));
 }
 
@@ -95,6 +102,10 @@ void bake_scene(const BakeOptions& options) {
     });
   }
   const double seconds = std::chrono::duration<double>(Clock::now() - started).count();
+  for (const std::string& warning : result.warnings) {
+    print_message("warning: ", warning);
+    report["warnings"].push_back(warning);
+  }
   const std::string manifest = (path / kManifestFile).string();
   if (!options.quiet) {
     print_message("", fmt::format("wrote {} files, {}, in {}", result.files,

@@ -9,6 +9,8 @@
 #include "bake/estimate.h"
 #include "bake/manifest.h"
 #include "bake/shore_image.h"
+#include "bake/tables.h"
+#include "maps/wave_maps.h"
 
 namespace ripplebake {
 namespace {
@@ -36,14 +38,12 @@ class FramePipeline {
         folder_(folder),
         on_progress_(on_progress),
         estimate_(estimate(job)),
-        solver_(device, job.scene, job.waves, job.wet),
+        maps_(device, job.scene, job.shore, job.wet, job.waves),
+        measures_(device, job, maps_.surface()),
         slots_(estimate_.frames_in_flight),
-        ranges_(job.wave_maps.size()) {
-    for (const PlannedMap& map : job.wave_maps)
-      renderers_.push_back(map.kind->make({device, job.scene, job.waves, job.wet}));
-  }
+        ranges_(job.wave_maps.size()) {}
 
-  void run() {
+  Measured run() {
     int next_frame = 0;
     const auto start = [&](tbb::flow_control& control) -> Slot* {
       if (next_frame < job_.scene.time.frames) return render(next_frame++);
@@ -56,6 +56,8 @@ class FramePipeline {
         tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
             tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
             tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, [&](Slot* slot) { retire(*slot); }));
+    if (job_.scene.time.loops) maps_.surface().move_to(job_.scene.time.frames);
+    return measures_.finish();
   }
 
   const std::vector<SampleRange>& ranges() const { return ranges_; }
@@ -67,15 +69,14 @@ class FramePipeline {
   Slot* render(int frame) {
     Slot& slot = slots_[frame % slots_.size()];
     slot.frame = frame;
-    const SurfaceFields surface = solver_.advance_to(frame, [&](std::int64_t step) {
-      report([&] { steps_done_ = static_cast<double>(step - job_.waves.first_step); });
-    });
+    maps_.move_to(frame, [&](std::int64_t steps) { report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count()); }); });
+    measures_.take_frame();
     for (std::size_t i = 0; i < job_.wave_maps.size(); ++i) {
       // Allocated on first use, while earlier frames are already being encoded.
       if (slot.pictures.size() == i)
         slot.pictures.emplace_back().samples = device_.allocate(job_.wave_maps[i].frame_bytes, Access::read_back);
       const Buffer& samples = slot.pictures[i].samples;
-      renderers_[i](surface, {samples.address, frame_pitch(job_.scene), job_.wave_maps[i].needs.channels, 0,
+      maps_.draw(*job_.wave_maps[i].kind, {samples.address, frame_pitch(job_.scene), job_.wave_maps[i].needs.channels, 0,
                               static_cast<int>(is_half())});
       device_.read_back(samples);
     }
@@ -122,7 +123,7 @@ class FramePipeline {
     const std::scoped_lock lock(progress_mutex_);
     update();
     on_progress_(
-        {work(steps_done_, frames_written_) / work(job_.waves.step_count(), job_.scene.time.frames), frames_written_});
+        {work(steps_done_, frames_written_) / std::max(work(job_.waves.step_count(), job_.scene.time.frames), 1e-30), frames_written_});
   }
 
   const Job& job_;
@@ -130,8 +131,8 @@ class FramePipeline {
   OutputFolder& folder_;
   const std::function<void(Progress)>& on_progress_;
   Estimate estimate_;
-  WaveSolver solver_;
-  std::vector<MapRenderer> renderers_;
+  WaveMaps maps_;
+  Measures measures_;
   std::vector<Slot> slots_;
 
   std::vector<SampleRange> ranges_;
@@ -168,16 +169,24 @@ BakeResult bake(const Job& job, Device& device, OutputFolder& folder,
     result.bytes += image.file.size();
   }
   std::vector<SampleRange> wave_ranges;
-  if (!job.wave_maps.empty()) {
+  const auto write_table = [&](const std::string& file, const std::string& text) {
+    folder.write(file, std::as_bytes(std::span(text)));
+    ++result.files;
+    result.bytes += text.size();
+  };
+  if (job.scene.has_waves()) {
     FramePipeline pipeline(job, device, folder, on_progress);
-    pipeline.run();
+    result.measured = pipeline.run();
+    if (!job.scene.probes.empty()) write_table(job.probes_file(), probes_table(job.scene, result.measured.probes));
+    if (job.scene.output.events) write_table(job.events_file(), events_table(job));
+    result.warnings = warnings_of(job.scene, result.measured);
     wave_ranges = pipeline.ranges();
     result.files += pipeline.result().files;
     result.bytes += pipeline.result().bytes;
     folder.remove_own([&](const std::string& file) { return is_stale_frame(job, file); });
   }
 
-  const std::string manifest = manifest_text(job, device.backend(), wave_ranges, shore_summaries);
+  const std::string manifest = manifest_text(job, device.backend(), wave_ranges, shore_summaries, result.measured);
   folder.write(kManifestFile, std::as_bytes(std::span(manifest)));
   return result;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "bake/job.h"
+#include "bake/measures.h"
 #include "bake/output_folder.h"
 
 namespace ripplebake {
@@ -16,6 +17,8 @@ struct Progress {
 struct BakeResult {
   std::size_t files = 0;
   std::uint64_t bytes = 0;
+  Measured measured;
+  std::vector<std::string> warnings;
 };
 
 // Writes the shore maps. Then solves, derives, encodes and writes every frame, each stage overlapping the others.

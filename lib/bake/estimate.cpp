@@ -15,7 +15,6 @@ namespace {
 
 constexpr double kProgramBytes = 40e6;
 constexpr double kHeaderBytes = 500;
-constexpr double kSeriesUpdatesPerCoreSecond = 6e9;
 constexpr double kLeapfrogUpdatesPerCoreSecond = 9e9;
 constexpr double kShoreTexelsPerCoreSecond = 0.2e9;
 constexpr double kSweepsPerStepInOtherPasses = 6;
@@ -26,29 +25,19 @@ double encode_core_seconds(const Output& output, double bytes) {
   return kCoreSecondsPerFile + bytes / (kind == Compression::zip ? 0.6e9 : kind == Compression::piz ? 0.1e9 : 1.5e9);
 }
 
-// Each drop has two series on its patch, of about four terms for each cell of its radius.
-double drop_core_seconds(const Scene& scene, const Grid& cells) {
-  constexpr double kCoreSecondsToFit = 30e-6;
-  const auto one = [&](double radius) {
-    const double terms =
-        12 + 4 * std::min(radius, std::max(cells.size.x, cells.size.y)) / std::min(cells.dx(), cells.dy());
-    const double patch = std::min<double>(11 * radius / cells.dx() + 2 * terms, cells.width) *
-                         std::min<double>(11 * radius / cells.dy() + 2 * terms, cells.height);
-    return kCoreSecondsToFit + 2 * terms * patch / kSeriesUpdatesPerCoreSecond;
-  };
-  const double from = first_drop_time(scene);
+// Past what a downpour would take, more drops cost little.
+double drop_core_seconds(const Job& job) {
+  const Scene& scene = job.scene;
+  const Grid cells = job.waves.grid.cells();
+  const double laps = scene.time.loops ? job.waves.step_count() * job.waves.steps.step / scene.time.length() : 1;
   double seconds = 0;
-  for (const Source& source : scene.sources) {
-    if (const Drop* impulse = std::get_if<Drop>(&source)) {
-      seconds += one(impulse->radius);
-      continue;
-    }
-    const Rain& rain = std::get<Rain>(source);
-    const double duration = std::max(0.0, std::min(rain.end, scene.time.end()) - std::max(rain.start, from));
-    seconds += (rain.rate.low + rain.rate.high) / 2 * cells.size.x * cells.size.y * duration *
-               (one(rain.radius.low) + one(rain.radius.high)) / 2;
-  }
-  return seconds;
+  for_each_listed_drop(scene.sources, [&](const Drop& drop, std::size_t /*source*/) { seconds += patch_core_seconds(drop.radius, cells); });
+  for_each_source<Rain>(scene.sources, [&](const Rain& rain, std::size_t /*source*/) {
+    const double duration = scene.time.loops ? rain.end - rain.start : std::min(rain.end, scene.time.end()) - std::max(rain.start, job.waves.first_time);
+    seconds += (rain.rate.low + rain.rate.high) / 2 * scene.texels.size.x * scene.texels.size.y * std::max(duration, 0.0) *
+               (patch_core_seconds(rain.radius.low, cells) + patch_core_seconds(rain.radius.high, cells)) / 2;
+  });
+  return std::min(laps * seconds, job.waves.step_count() * 300 * static_cast<double>(cells.cells()) / kSeriesUpdatesPerCoreSecond + 1e-3);
 }
 
 void add_files(const Scene& scene, int count, double raw_bytes, double packed_share, Estimate& result) {
@@ -72,16 +61,16 @@ void add_waves(const Job& job, Estimate& result) {
   for (const PlannedMap& map : job.wave_maps) {
     const auto raw = static_cast<double>(map.frame_bytes);
     add_files(scene, scene.time.frames, raw, map.needs.packed_share, result);
-    result.device_core_seconds += scene.time.frames * map.needs.core_seconds;
+    result.device_core_seconds += (scene.time.frames + map.needs.lead_frames) * map.needs.core_seconds;
     result.frame_core_seconds += map.needs.core_seconds + encode_core_seconds(scene.output, raw);
   }
   const StepPlan& steps = job.waves.steps;
   result.step_core_seconds =
-      (steps.sweeps_per_step() + kSweepsPerStepInOtherPasses) * static_cast<double>(job.waves.cells.cells()) /
+      (steps.sweeps_per_step() + kSweepsPerStepInOtherPasses) * static_cast<double>(job.waves.grid.cells().cells()) /
       (steps.recurrence == Recurrence::series ? kSeriesUpdatesPerCoreSecond : kLeapfrogUpdatesPerCoreSecond);
   result.sweeps = job.waves.step_count() * steps.sweeps_per_step();
   result.device_core_seconds += job.waves.step_count() * result.step_core_seconds;
-  result.host_core_seconds += drop_core_seconds(scene, job.waves.cells);
+  result.host_core_seconds += drop_core_seconds(job);
 }
 
 }  // namespace
@@ -95,12 +84,18 @@ MemoryUse memory_use(const Job& job) {
   MemoryUse use;
   for (const ShoreMapKind* map : job.shore_maps)
     use.shore_map = std::max(use.shore_map, texels + shore_image_memory(*map, job.scene));
-  if (job.wave_maps.empty()) return use;
+  if (!job.scene.has_waves()) return use;
 
   // Up to eight float fields, and the links on the host and the device.
-  const auto cells = static_cast<double>(job.waves.cells.cells());
+  const auto cells = static_cast<double>(job.waves.grid.cells().cells());
   use.fields = 34 * cells + (cells > texels ? 11 : 2) * texels;
-  use.largest_buffer = 4 * cells;
+  // Cut cells, terrain and each ambient source have planes of their own, on the host and the device.
+  const Scene& scene = job.scene;
+  const auto ambient = static_cast<double>(std::count_if(scene.sources.begin(), scene.sources.end(), [](const Source& source) {
+    return std::holds_alternative<Swell>(source) || std::holds_alternative<Wind>(source) || std::holds_alternative<Gerstner>(source);
+  }));
+  use.fields += cells * ((scene.terrain || !scene.boundaries.empty() ? 36 : 0) + (scene.terrain ? 40 : 0) + 64 * ambient);
+  use.largest_buffer = 4 * cells * (has_source<Wind>(scene.sources) ? 6 : use.fields > 48 * cells ? 3 : 1);
   for (const PlannedMap& map : job.wave_maps) {
     use.fields += map.needs.scratch_bytes;
     use.per_frame += static_cast<double>(map.frame_bytes) * (1 + 2 * map.needs.packed_share);
@@ -133,7 +128,7 @@ Estimate estimate(const Job& job) {
     add_files(job.scene, 1, shore_image_raw_bytes(*map, job.scene), map->is_signed ? 0.5 : 0.1, result);
     result.host_core_seconds += static_cast<double>(job.scene.texels.cells()) / kShoreTexelsPerCoreSecond;
   }
-  if (!job.wave_maps.empty()) add_waves(job, result);
+  if (job.scene.has_waves()) add_waves(job, result);
   return result;
 }
 

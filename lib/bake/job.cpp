@@ -7,17 +7,18 @@
 namespace ripplebake {
 namespace {
 
-// Enough of the plan to know the memory that it needs, which is quick to find.
-void size_waves(Job& job, const Excitation& excitation) {
+// The maps' needs on the grid as it now stands. Throws InputError if the machine cannot meet them.
+void size_maps(Job& job) {
   const Scene& scene = job.scene;
-  const Refinement refinement = job.waves.refinement = choose_refinement(scene, excitation);
-  job.waves.cells = scene.texels.refined(refinement.across, refinement.down);
   const std::size_t sample_bytes = scene.output.precision == Precision::single ? 4 : 2;
+  job.wave_maps.clear();
   for (const std::string& name : scene.output.wave_maps) {
     const MapKind& kind = map_kind(name);
-    const MapNeeds needs = kind.needs(scene, job.waves.cells);
+    const MapNeeds needs = kind.needs(scene, job.waves.grid);
     job.wave_maps.push_back({&kind, needs, sample_bytes * needs.channels * frame_pitch(scene) * scene.texels.height});
+    job.waves.lead_frames = std::max(job.waves.lead_frames, needs.lead_frames);
   }
+  require_memory(memory_use(job).with_frames(1), scene.origins.place("/domain/resolution"));
 }
 
 }  // namespace
@@ -32,6 +33,8 @@ std::string Job::file_of(const ShoreMapKind& map) const {
 
 std::vector<std::string> Job::files() const {
   std::vector<std::string> all{kManifestFile};
+  if (!scene.probes.empty()) all.push_back(probes_file());
+  if (scene.output.events) all.push_back(events_file());
   for (const ShoreMapKind* map : shore_maps) all.push_back(file_of(*map));
   for (const PlannedMap& map : wave_maps) {
     for (int frame = 0; frame < scene.time.frames; ++frame) all.push_back(file_of(map, frame));
@@ -45,10 +48,9 @@ Job prepare_job(Scene scene) {
   Job job;
   job.scene = std::move(scene);
   for (const std::string& name : job.scene.output.shore_maps) job.shore_maps.push_back(&shore_map_kind(name));
-  const std::optional<Excitation> excitation =
-      job.scene.output.wave_maps.empty() ? std::nullopt : std::optional<Excitation>(job.scene);
-  if (excitation) size_waves(job, *excitation);
-  require_memory(memory_use(job).with_frames(1), job.scene.origins.place("/domain/resolution"));
+  // First without the margins, which depend on the land, so that a hopeless size is refused before any is read.
+  job.waves.grid.picture = job.scene.texels;
+  size_maps(job);
 
   job.shore = find_shore(job.scene);
   for (const ShoreMapKind* map : job.shore_maps) {
@@ -62,9 +64,11 @@ Job prepare_job(Scene scene) {
   if (!job.scene.boundaries.empty() && job.shore.water_share > 1 - 1e-4) {
     job.scene.warnings.push_back(job.scene.origins.place("/boundaries") + ": they leave almost no land in the domain");
   }
-  if (excitation) {
+  if (job.scene.has_waves()) {
     job.wet = wave_texels(job.scene, job.shore);
-    job.waves = plan_waves(job.scene, *excitation, job.waves.refinement);
+    job.waves = size_waves(job.scene, job.shore, job.wet);
+    size_maps(job);
+    plan_waves(job.waves, job.scene, job.shore, job.wet);
   }
   return job;
 }

@@ -19,7 +19,7 @@ struct Job {
   Scene scene;
   Shore shore;
   std::vector<const ShoreMapKind*> shore_maps;
-  // These three are empty if the scene asks for no wave map.
+  // These three are empty if the scene has no waves.
   std::vector<PlannedMap> wave_maps;
   WaterMask wet;
   WavePlan waves;
@@ -27,6 +27,8 @@ struct Job {
   // A frame's path within the output folder, with forward slashes.
   std::string file_of(const PlannedMap& map, int frame) const;
   std::string file_of(const ShoreMapKind& map) const;
+  std::string probes_file() const { return scene.name + "_probes.csv"; }
+  std::string events_file() const { return scene.name + "_events.csv"; }
   // Every file that the bake makes, the manifest too.
   std::vector<std::string> files() const;
 };

@@ -7,7 +7,7 @@
 namespace ripplebake {
 
 std::string manifest_text(const Job& job, const std::string& backend, const std::vector<SampleRange>& wave_ranges,
-                          const std::vector<MapSummary>& shore_summaries) {
+                          const std::vector<MapSummary>& shore_summaries, const Measured& measured) {
   using Json = nlohmann::ordered_json;
   const Scene& scene = job.scene;
   const nlohmann::json& resolved = *scene.resolved;
@@ -21,7 +21,7 @@ std::string manifest_text(const Job& job, const std::string& backend, const std:
                 {"range", {summary.range.low, summary.range.high}}};
   };
 
-  Json maps;
+  Json maps = Json::object();
   for (std::size_t i = 0; i < job.wave_maps.size(); ++i) {
     const MapKind& kind = *job.wave_maps[i].kind;
     Json files = Json::array();
@@ -35,15 +35,23 @@ std::string manifest_text(const Job& job, const std::string& backend, const std:
     const ShoreMapKind& kind = *job.shore_maps[i];
     maps[kind.name] = entry(Json{job.file_of(kind)}, "single", kind.channels, kind.unit, shore_summaries[i]);
   }
-  const Json manifest = {{"version", 1},
-                         {"tool", kToolVersion},
-                         {"backend", backend},
-                         {"frames", scene.time.frames},
-                         {"fps", resolved["time"]["fps"]},
-                         {"loop", false},
-                         {"world", {{"origin", resolved["domain"]["origin"]}, {"size", resolved["domain"]["size"]}}},
-                         {"maps", std::move(maps)},
-                         {"scene", resolved}};
+  Json manifest = {{"version", 1},
+                   {"tool", kToolVersion},
+                   {"backend", backend},
+                   {"frames", scene.time.frames},
+                   {"fps", resolved["time"]["fps"]},
+                   {"loop", scene.time.loops},
+                   {"world", {{"origin", resolved["domain"]["origin"]}, {"size", resolved["domain"]["size"]}}}};
+  if (measured.seam) manifest["seam"] = *measured.seam;
+  if (scene.has_waves()) manifest["steepest_slope"] = measured.steepest;
+  if (const Boat* boat = scene.followed_boat()) {
+    const Vec2 pivot = boat->path.at(0) - scene.texels.origin;
+    manifest["pivot"] = {pivot.x / scene.texels.size.x, pivot.y / scene.texels.size.y};
+  }
+  if (!scene.probes.empty()) manifest["probes"] = job.probes_file();
+  if (scene.output.events) manifest["events"] = job.events_file();
+  manifest["maps"] = std::move(maps);
+  manifest["scene"] = resolved;
   return manifest.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -10,6 +10,8 @@
 
 namespace ripplebake {
 
+constexpr float single(double value) { return static_cast<float>(value); }
+
 // The border before a row is also the border after the row above.
 constexpr Layout layout_for(int width, int height) {
   return {width, height, round_up(width, kBorderColumns) + kBorderColumns};
@@ -25,6 +27,29 @@ constexpr std::size_t element_index(const Layout& layout, int x, int y) {
 
 inline Buffer allocate_floats(Device& device, const Layout& layout, Access access = Access::device_only) {
   return device.allocate(element_count(layout) * sizeof(float), access);
+}
+
+inline Buffer allocate_planes(Device& device, const Layout& layout, int planes) {
+  return device.allocate(planes * element_count(layout) * sizeof(float), Access::device_only);
+}
+
+inline Floats plane_at(Floats buffer, const Layout& layout, int plane) {
+  return buffer + plane * element_count(layout) * sizeof(float);
+}
+
+// result = gain * first + lag * second, the first also multiplied by `weights` if there are any.
+struct Combination {
+  Floats first = 0;
+  double gain = 1;
+  Floats weights = 0;
+  Floats second = 0;
+  double lag = 0;
+};
+
+inline void combine(Device& device, const Layout& layout, Floats result, const Combination& of) {
+  device.run<Pass::combine>({result, of.first, of.weights, of.second, layout, static_cast<int>(of.weights != 0),
+                             single(of.gain), single(of.lag)},
+                            layout.width, layout.height);
 }
 
 // Keeps buffers alive for an owner that needs only their addresses.
@@ -56,6 +81,19 @@ std::vector<T> with_border(const Raster<T>& raster) {
 template <class T>
 Buffer upload_field(Device& device, const Raster<T>& raster) {
   return upload_values(device, with_border(raster));
+}
+
+// Rasters of one size, as the planes of one buffer. A null one is left as zeros.
+inline std::vector<float> as_planes(std::initializer_list<const Raster<float>*> rasters) {
+  const Layout layout = layout_for((*rasters.begin())->width, (*rasters.begin())->height);
+  std::vector<float> planes(rasters.size() * element_count(layout));
+  float* plane = planes.data();
+  for (const Raster<float>* raster : rasters) {
+    for (int y = 0; raster != nullptr && y < layout.height; ++y)
+      std::copy_n(raster->row(y), layout.width, plane + element_index(layout, 0, y));
+    plane += element_count(layout);
+  }
+  return planes;
 }
 
 }  // namespace ripplebake

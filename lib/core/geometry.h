@@ -15,6 +15,22 @@ constexpr double square(double value) { return value * value; }
 constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
 constexpr int round_up(int value, int multiple) { return divide_up(value, multiple) * multiple; }
 
+// The remainder from 0 up to `period`, for negative values too.
+constexpr int wrapped(int value, int period) { return (value % period + period) % period; }
+inline double wrapped(double value, double period) { return value - period * std::floor(value / period); }
+// From 0 to 1 as `t` is, and level at both ends.
+constexpr double eased(double t) { return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t); }
+
+// The smooth curve through four evenly spaced values, `t` of the way from the second to the third.
+constexpr double catmull_rom(double a, double b, double c, double d, double t) {
+  return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+}
+
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
 struct Vec2 {
   double x = 0;
   double y = 0;
@@ -23,6 +39,10 @@ struct Vec2 {
 constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
 constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
 constexpr Vec2 operator*(double scale, Vec2 a) { return {scale * a.x, scale * a.y}; }
+constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+// Positive if `b` is turned from `a` as y is from x.
+constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+inline Vec2 towards(double angle) { return {std::cos(angle), std::sin(angle)}; }
 inline double length(Vec2 a) { return std::hypot(a.x, a.y); }
 
 struct Cell {
@@ -46,6 +66,8 @@ struct Grid {
 
   // Cells east and south of the north-west corner, so cell (i, j) is centred at (i + 0.5, j + 0.5).
   Vec2 to_cells(Vec2 world) const { return {(world.x - origin.x) / dx(), (origin.y + size.y - world.y) / dy()}; }
+
+  Vec2 to_world(Vec2 cells) const { return {origin.x + cells.x * dx(), origin.y + size.y - cells.y * dy()}; }
 
   bool contains(Vec2 world) const {
     return world.x >= origin.x && world.x <= origin.x + size.x && world.y >= origin.y && world.y <= origin.y + size.y;

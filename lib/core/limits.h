@@ -14,6 +14,7 @@ inline constexpr double kRainDrops = 100'000'000;
 inline constexpr std::size_t kSceneBytes = std::size_t{64} << 20;
 inline constexpr std::size_t kSceneNesting = 64;
 inline constexpr double kTexelAspect = 100;  // for waves
+inline constexpr double kRunInClips = 1000;
 inline constexpr double kSolverSteps = 1'000'000'000;
 
 }  // namespace ripplebake::limits

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tbb/parallel_for.h>
+
 #include <cstddef>
 #include <vector>
 
@@ -21,5 +23,23 @@ struct Raster {
   T& at(int x, int y) { return row(y)[x]; }
   const T& at(int x, int y) const { return row(y)[x]; }
 };
+
+// The raster of `value_at(x, y)`, worked out in parallel.
+template <class T, class ValueAt>
+Raster<T> tabulate(int width, int height, const ValueAt& value_at) {
+  Raster<T> raster(width, height);
+  tbb::parallel_for(0, height, [&](int y) {
+    T* row = raster.row(y);
+    for (int x = 0; x < width; ++x) row[x] = static_cast<T>(value_at(x, y));
+  });
+  return raster;
+}
+
+// The raster whose cell (i, j) is the cell (columns[i], rows[j]) of `from`.
+template <class T>
+Raster<T> resampled(const Raster<T>& from, const std::vector<int>& columns, const std::vector<int>& rows) {
+  return tabulate<T>(static_cast<int>(columns.size()), static_cast<int>(rows.size()),
+                     [&](int x, int y) { return from.at(columns[x], rows[y]); });
+}
 
 }  // namespace ripplebake

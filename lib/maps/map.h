@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "waves/wave_solver.h"
+#include "waves/surface.h"
 
 namespace ripplebake {
 
@@ -12,12 +12,18 @@ namespace ripplebake {
 struct MapContext {
   Device& device;
   const Scene& scene;
-  const WavePlan& waves;
+  const Shore& shore;
   const WaterMask& wet;
+  const WavePlan& waves;
+  Surface& surface;
 };
 
-// Gives the device the passes that turn one instant of the surface into a frame of the map.
-using MapRenderer = std::function<void(const SurfaceFields& surface, const Texels& frame)>;
+// Each gives the device passes on the surface as it now stands.
+struct MapRenderer {
+  std::function<void(const Texels& frame)> draw;
+  // For a map with a memory: called at every frame from the lead's first, before any drawing.
+  std::function<void()> remember{};
+};
 
 // What a map will take, for the estimates.
 struct MapNeeds {
@@ -25,6 +31,7 @@ struct MapNeeds {
   double scratch_bytes = 0;
   double core_seconds = 0;  // for a frame, on the CPU
   double packed_share = 1;  // of its raw size, typically, after ZIP
+  int lead_frames = 0;      // that it must see before the first
 };
 
 struct MapKind {
@@ -32,7 +39,7 @@ struct MapKind {
   const char* unit;
   double decode_scale;  // value = offset + scale * stored
   double decode_offset;
-  MapNeeds (*needs)(const Scene& scene, const Grid& cells);
+  MapNeeds (*needs)(const Scene& scene, const SolverGrid& grid);
   MapRenderer (*make)(const MapContext& context);
   const char* overflow = "";  // follows a file's name, if the map has its own way of not being finite
 };
@@ -42,6 +49,12 @@ const MapKind& map_kind(const std::string& name);
 
 MapKind height_map();
 MapKind normal_map();
+MapKind displacement_map();
+MapKind drift_map();
 MapKind caustics_map();
+MapKind foam_map();
+
+// One of the surface's sideways motions, for the kernels. The heights are left out, as they cost a sea a transform.
+ChoppySurface choppy_surface(const MapContext& context, Motion motion, double choppiness);
 
 }  // namespace ripplebake

@@ -24,19 +24,6 @@ struct Layer {
   std::string identity;  // the same however the file was reached
 };
 
-// Reads in pieces, since a pipe does not know its size.
-std::string read_scene_text(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  for (std::array<char, 65536> piece; file.read(piece.data(), piece.size()) || file.gcount() > 0;) {
-    text.append(piece.data(), file.gcount());
-    if (text.size() > limits::kSceneBytes)
-      throw InputError("{}: larger than the limit of 64 MiB for a scene", path.string());
-  }
-  if (!file.eof()) throw InputError("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
-  return text;
-}
-
 // A file wins over a preset of the same name. `wanted_by` begins the message when there is neither.
 Layer read_layer(const std::string& name, const fs::path& path, const std::string& wanted_by, Problems& problems) {
   std::error_code error;
@@ -46,7 +33,7 @@ Layer read_layer(const std::string& name, const fs::path& path, const std::strin
     layer.origin = {path.string(), path.parent_path()};
     layer.stem = path.stem().string();
     layer.identity = fs::canonical(path, error).string();
-    layer.root = parse_json(read_scene_text(path), layer.origin.label, problems);
+    layer.root = parse_json(read_text(path), layer.origin.label, problems);
   } else if (const std::optional<Preset> preset = find_preset(name)) {
     layer.origin = {"preset " + preset->name, {}};
     layer.stem = preset->name;
@@ -118,6 +105,19 @@ void apply_setting(const std::string& setting, Document& document) {
 }
 
 }  // namespace
+
+// Reads in pieces, since a pipe does not know its size.
+std::string read_text(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (std::array<char, 65536> piece; file.read(piece.data(), piece.size()) || file.gcount() > 0;) {
+    text.append(piece.data(), file.gcount());
+    if (text.size() > limits::kSceneBytes)
+      throw InputError("{}: larger than the limit of 64 MiB for a scene", path.string());
+  }
+  if (!file.eof()) throw InputError("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
+  return text;
+}
 
 fs::path resolve_path(std::string written, const Origin& origin) {
   std::replace(written.begin(), written.end(), '\\', '/');

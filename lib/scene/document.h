@@ -18,6 +18,9 @@ struct Document {
 
 Document read_document(const std::string& file_or_preset, const std::vector<std::string>& settings);
 
+// A scene's file, or a table that it names. Throws InputError if it cannot be read or is too large.
+std::string read_text(const std::filesystem::path& path);
+
 // A path as a scene writes it, with either slash, from the folder of the file that names it.
 std::filesystem::path resolve_path(std::string written, const Origin& origin);
 

@@ -2,47 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "core/limits.h"
 #include "core/text.h"
+#include "scene/key_types.h"
 
 namespace ripplebake {
 namespace {
 
-using Kind = Type::Kind;
-constexpr const char* kRequired = Key::kRequired;
-constexpr const char* kDerived = Key::kDerived;
+using namespace key_types;
 
-Type number(double low, double high) { return {.kind = Kind::number, .low = low, .high = high}; }
-Type integer(double low, double high) { return {.kind = Kind::integer, .low = low, .high = high}; }
-Type boolean() { return {.kind = Kind::boolean}; }
-Type text() { return {.kind = Kind::text}; }
-Type path() { return {.kind = Kind::path}; }
-Type choice(std::vector<std::string> names) { return {.kind = Kind::choice, .names = std::move(names)}; }
-Type object(std::vector<Key> keys) { return {.kind = Kind::object, .keys = std::move(keys)}; }
-Type either(Type first, Type second) { return {.kind = Kind::either, .parts = {std::move(first), std::move(second)}}; }
-Type list(Type item, double fewest, double most = limits::kSources) {
-  return {.kind = Kind::list, .low = fewest, .high = most, .parts = {std::move(item)}};
-}
-Type pair(Type item) { return list(std::move(item), 2, 2); }
-Type one_or_pair(const Type& item) { return either(item, pair(item)); }
-
-// An object whose key `type` says which keys it has.
-Type tagged(const std::vector<std::pair<std::string, std::vector<Key>>>& forms) {
-  Type type{.kind = Kind::tagged};
-  for (auto [name, keys] : forms) {
-    keys.insert(keys.begin(), {"type", choice({name}), kRequired, ""});
-    type.names.push_back(name);
-    type.parts.push_back(object(std::move(keys)));
-  }
-  return type;
-}
-
-Type point() { return pair(number(-1e9, 1e9)); }
-Type extent() { return number(1e-5, 1e9); }
-Type seconds() { return number(0, 1e7); }
-Type amplitude() { return number(-1e4, 1e4); }
-
-Type elevation() { return number(-1e7, 1e7); }
 Type channel() { return choice({"auto", "alpha", "brightness", "red", "green", "blue", "a", "r", "g", "b"}); }
 
 // `keys`, and those that put a mesh in the world.
@@ -52,13 +19,16 @@ std::vector<Key> with_placement(std::vector<Key> keys) {
                 "A mesh's up axis. With `y`, z points south. glTF and FBX say; OBJ needs it."},
                {"units", number(1e-9, 1e6), kDerived, "Metres to a mesh's unit. glTF and FBX say; OBJ needs it."},
                {"position", point(), kDerived, "Where a mesh's origin goes, in metres. By default [0, 0]."},
-               {"angle", number(-3600, 3600), kDerived, "Degrees to turn a mesh, counter-clockwise. By default 0."}});
+               {"angle", degrees(), kDerived, "Degrees to turn a mesh, counter-clockwise. By default 0."}});
   return keys;
 }
 
 Type terrain() {
   return object(with_placement({
-      {"file", path(), kRequired,
+      {"rows", list(list(elevation(), 2, 1024), 2, 1024), kDerived,
+       "In place of `file`, a few samples written out, north row first, from corner to corner of the domain. The ground "
+       "curves smoothly through them."},
+      {"file", path(), kDerived,
        "An image, a 16-bit `.raw` or `.r16` heightmap, or an `.obj`, `.gltf`, `.glb` or `.fbx` mesh. An image or "
        "heightmap covers the domain."},
       {"scale", number(-1e10, 1e10), kDerived,
@@ -102,8 +72,8 @@ Type domain() {
        "Texels across and down, or on the longer side."},
       {"origin", point(), "[0, 0]", "The south-west corner, in metres."},
       {"edges", either(edge, object({side("west"), side("east"), side("south"), side("north")})), R"("wall")",
-       "On all sides, or on each of `west`, `east`, `south` and `north`. Wave maps need `wall`, which reflects. "
-       "Distances reach across `wrap`."},
+       "On all sides, or on each of `west`, `east`, `south` and `north`. A `wall` reflects, waves leave by an `open` "
+       "edge, and `wrap` makes a tile."},
   });
 }
 
@@ -121,59 +91,51 @@ Type water() {
       {"surface_tension", number(0, 100), "0.0728", "N/m. It speeds up ripples shorter than a few centimetres."},
       {"density", number(1, 1e5), "1000", "kg/m³."},
       {"gravity", number(1e-3, 1e3), "9.81", "m/s²."},
+      {"choppiness", number(0, 10), "1", "Multiplies the sideways part of `displacement`. 1 is real water."},
   });
 }
 
 Type boundary() {
-  const Key invert{"invert", boolean(), "false", "Swaps land and water."};
+  const std::vector<Key> shared = {
+      {"invert", boolean(), "false", "Swaps land and water."},
+      {"absorb", number(0, 1), "0", "The share of a wave's height that it does not reflect, as reeds or rubble would."}};
   return tagged({
       {"mask",
        {{"file", path(), kRequired, "An image that covers the domain. White or opaque is water."},
         {"channel", channel(), R"("auto")",
          "`auto` is alpha where alpha varies, else brightness. Values are read as stored."},
-        {"threshold", number(0, 1), "0.5", "Values above this are water."},
-        invert}},
-      {"circle", {{"center", point(), kRequired, "Metres."}, {"radius", extent(), kRequired, "Metres."}, invert}},
+        {"threshold", number(0, 1), "0.5", "Values above this are water."}}},
+      {"circle", {{"center", point(), kRequired, "Metres."}, {"radius", extent(), kRequired, "Metres."}}},
       {"box",
        {{"center", point(), kRequired, "Metres."},
         {"size", pair(extent()), kRequired, "Metres, before turning."},
-        {"angle", number(-3600, 3600), "0", "Degrees counter-clockwise."},
-        invert}},
+        {"angle", degrees(), "0", "Degrees counter-clockwise."}}},
       {"polygon",
        {{"points", list(point(), 3), kRequired, "The outline, in either direction."},
-        {"holes", list(list(point(), 3), 0), "[]", "Outlines that are cut out of it."},
-        invert}},
+        {"holes", list(list(point(), 3), 0), "[]", "Outlines that are cut out of it."}}},
       {"wall",
        {{"points", list(point(), 2), kRequired, "The centre line. Ends and joints are round."},
-        {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."},
-        invert}},
+        {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."}}},
       {"mesh",
        with_placement({{"file", path(), kRequired, "An OBJ, glTF or FBX file, which is cut at the water's level."},
-                       {"elevation", elevation(), "0", "Metres to raise it."},
-                       invert})},
+                       {"elevation", elevation(), "0", "Metres to raise it."}})},
+  }, shared);
+}
+
+Type foam() {
+  return object({
+      {"half_life", number(0.01, 1e3), "1.5", "Seconds in which foam fades to half."},
+      {"threshold", number(0.01, 10), "0.35",
+       "The share by which a crest must squeeze the surface before it foams. Lower makes more."},
+      {"crests", number(0, 100), "1", "Multiplies the foam from steep crests."},
+      {"shores", number(0, 100), "1", "Multiplies the foam from waves that break on a beach or slap a wall."},
+      {"contact", number(0, 100), "1", "Multiplies the foam from boats, bodies and oscillators."},
   });
 }
 
-Type source() {
-  const Key shape{
-      "shape", choice({"crater", "gaussian"}), R"("crater")",
-      "With s = r² / (2 radius²): amplitude (1 - s) exp(-s), which has no net volume, or amplitude exp(-s)."};
-  return tagged({
-      {"impulse",
-       {{"position", point(), kDerived, "Metres. By default the domain's centre."},
-        {"time", seconds(), "0", "When the surface is displaced, at rest, in seconds. It need not fall on a frame."},
-        {"radius", extent(), "0.03", "Metres."},
-        {"amplitude", amplitude(), "0.01", "Metres at the centre; negative is a dent."},
-        shape}},
-      {"rain",
-       {{"rate", one_or_pair(number(0, 1e9)), "2",
-         "Drops per m² per second. Given a range, the rate wanders within it from second to second."},
-        {"radius", one_or_pair(extent()), "[0.015, 0.03]", "Metres, or a range from which each drop draws."},
-        {"amplitude", one_or_pair(amplitude()), "[0.001, 0.003]", "Metres, or a range from which each drop draws."},
-        shape,
-        {"start", seconds(), "0", "When the rain begins, in seconds."},
-        {"end", seconds(), kDerived, "When it stops. By default it does not."}}},
-  });
+Type probe() {
+  return object({{"position", point(), kRequired, "Metres."},
+                 {"name", text(), kDerived, "Begins the names of its columns. By default `probe0`, `probe1` and so on."}});
 }
 
 Type timing() {
@@ -181,18 +143,20 @@ Type timing() {
       {"fps", number(1e-3, 1e5), "30", "Frames per second. Frame k is the instant start + k / fps."},
       {"frames", integer(1, limits::kFrames), "64", "How many to bake."},
       {"start", number(-1e7, 1e7), "0", "The first frame's time, in seconds. The water is still until time 0."},
-      {"loop", boolean(), "false", "Must be false: this version bakes clips that play once."},
+      {"loop", boolean(), "false", "Repeats every source with the clip's length, and bakes the state that they settle to."},
   });
 }
 
 Type light() {
   return object({
-      {"azimuth", number(-3600, 3600), "0", "Where the sun stands, in degrees counter-clockwise from east."},
+      {"azimuth", degrees(), "0", "Where the sun stands, in degrees counter-clockwise from east."},
       {"elevation", number(1, 90), "90", "Degrees above the horizon."},
       {"sun_size", number(0, 45), "0.53", "The sun's diameter in degrees. Larger softens the caustics."},
       {"ior", number(1, 3), "1.333", "The water's index of refraction."},
       {"chromatic", either(boolean(), number(0, 20)), "false",
        "Colour fringes, which make the caustics RGB. `true` or 1 is real water; more exaggerates."},
+      {"absorption", either(number(0, 1e3), list(number(0, 1e3), 3, 3)), "0",
+       "Per metre of water that the light crosses. Three numbers, for red, green and blue, make the caustics RGB."},
   });
 }
 
@@ -204,6 +168,10 @@ Type output() {
       {"format", choice({"exr", "png", "png16"}), R"("exr")", "Wave maps need `exr`."},
       {"precision", choice({"half", "float"}), kDerived, "Of an EXR. By default `float` for `sdf`, else `half`."},
       {"compression", choice({"zip", "none", "piz"}), R"("zip")", "Of an EXR. All are lossless."},
+      {"fade", number(0, 1e9), kDerived,
+       "Metres within the picture's edge over which the waves fade to flat, for a decal. By default none, or an eighth "
+       "of the shorter side when following a boat."},
+      {"events", boolean(), "false", "Also lists each impact in a CSV file."},
       {"layout", choice({"sequence"}), R"("sequence")", "One file a frame."},
       {"target", choice({"generic"}), R"("generic")", "Whose conventions the files follow."},
   });
@@ -230,7 +198,7 @@ std::string describe_many(const Type& type) {
 }  // namespace
 
 const std::vector<std::string>& wave_map_names() {
-  static const std::vector<std::string> kNames = {"height", "normal", "caustics"};
+  static const std::vector<std::string> kNames = {"height", "normal", "caustics", "displacement", "foam", "drift"};
   return kNames;
 }
 
@@ -240,15 +208,17 @@ const Type& scene_type() {
       {"version", integer(1, 1), "1", "Of the scene format."},
       {"extends", text(), kDerived, "A preset or a file to start from. Objects merge; lists replace."},
       {"name", text(), kDerived, "Begins every file's name. By default the scene file's stem; never inherited."},
-      {"seed", integer(0, 0x1p53), "0", "Chooses the drops of rain."},
+      {"seed", integer(0, 0x1p53), "0", "Chooses the drops of rain and the waves of a wind."},
       {"domain", domain(), kRequired, "The rectangle of the world that is baked."},
       {"water", water(), "{}", "How the water moves."},
-      {"terrain", terrain(), kDerived, "The ground, for the shore maps. What stands above the water's level is land."},
+      {"terrain", terrain(), kDerived, "The bed and the ground. What stands above the water's level is land."},
       {"boundaries", list(boundary(), 0), "[]", "Land. Water is what every boundary leaves as water."},
       {"shore", shore(), "{}", "How the shoreline is measured."},
       {"sources", list(source(), 0), "[]", "What disturbs the water."},
       {"time", timing(), "{}", "The frames."},
       {"light", light(), "{}", "The sun, for caustics."},
+      {"foam", foam(), "{}", "How foam is made and fades."},
+      {"probes", list(probe(), 0, 1000), "[]", "Points whose height and slope are listed in a CSV file."},
       {"output", output(), "{}", "The files."},
   });
   return kScene;
@@ -275,11 +245,12 @@ std::string describe(const Type& type) {
     }
     case Kind::list:
       if (type.high == 2) return "a pair of " + describe_many(type.parts[0]);
+      if (type.low == type.high) return fmt::format("a list of {} {}", type.low, describe_many(type.parts[0]));
       if (type.low > 0) return fmt::format("a list of {} or more of: {}", type.low, describe_many(type.parts[0]));
       return "a list of " + describe_many(type.parts[0]);
     case Kind::either: {
       const Type& second = type.parts[1];
-      return describe(type.parts[0]) + ", or " + (second.kind == Kind::list ? "a pair of them" : describe(second));
+      return describe(type.parts[0]) + ", or " + (second.kind == Kind::list && second.high == 2 ? "a pair of them" : describe(second));
     }
     default:
       return "an object";

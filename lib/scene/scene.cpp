@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "core/limits.h"
 #include "scene/keys.h"
+#include "scene/read_sources.h"
 #include "scene/terrain_keys.h"
 #include "scene/validate.h"
 #include "scene/values.h"
@@ -30,13 +30,19 @@ class SceneBuilder {
     scene_.seed = root["seed"];
     read_output(root["output"]);
     read_domain(root["domain"]);
+    read_probes(root["probes"]);
+    check_wave_output();
     read_water(root["water"]);
-    read_timing(root["time"]);
+    const json& time = root["time"];
+    scene_.time = {time["fps"], time["frames"], time["start"], time["loop"]};
     read_boundaries(root["boundaries"]);
-    read_sources(root["sources"]);
+    if (root.contains("terrain")) scene_.terrain = read_terrain(root["terrain"], document_);
+    read_sources(document_, scene_);
+    read_fade(root["output"]);
+    const json& foam = root["foam"];
+    scene_.foam = {foam["half_life"], foam["threshold"], foam["crests"], foam["shores"], foam["contact"]};
     read_light(root["light"]);
     read_shore(root["shore"]);
-    if (root.contains("terrain")) read_ground(root["terrain"]);
     warn_of_unused_keys();
     document_.problems.throw_if_any();
     scene_.resolved = std::make_shared<const json>(std::move(root));
@@ -80,39 +86,30 @@ class SceneBuilder {
     }
     scene_.texels = {to_vec2(domain["origin"]), size, resolution[0], resolution[1]};
 
-    const Grid& texels = scene_.texels;
-    const double aspect = std::max(texels.dx() / texels.dy(), texels.dy() / texels.dx());
-    if (has_waves() && texels.width > 1 && texels.height > 1 && aspect > limits::kTexelAspect) {
-      refuse("/domain/resolution", fmt::format("texels {:g} times as long as wide are past the limit of {} for waves; "
-                                               "give one number, which makes them square",
-                                               aspect, limits::kTexelAspect));
-    }
-
     const json& edges = domain["edges"];
     const auto edge = [&](const char* side) -> const json& { return edges.is_string() ? edges : edges[side]; };
     const auto read_axis = [&](const char* side, const char* opposite) {
       if ((edge(side) == "wrap") != (edge(opposite) == "wrap")) {
-        refuse("/domain/edges", fmt::format("{} and {} must both wrap, or neither", side, opposite));
+        refuse("/domain/edges", fmt::format("only one of {} and {} wraps, so it has nothing to join; make both \"wrap\", or neither", side, opposite));
       }
       return edge(side) == "wrap";
     };
     scene_.wraps = {read_axis("west", "east"), read_axis("south", "north")};
-    if (has_waves() &&
-        (edge("west") != "wall" || edge("east") != "wall" || edge("south") != "wall" || edge("north") != "wall")) {
-      refuse_with_waves("/domain/edges", "edges other than \"wall\"");
+    scene_.open_sides = {edge("west") == "open", edge("east") == "open", edge("south") == "open", edge("north") == "open"};
+  }
+
+  void check_wave_output() {
+    const Grid& texels = scene_.texels;
+    const double aspect = std::max(texels.dx() / texels.dy(), texels.dy() / texels.dx());
+    if (scene_.has_waves() && texels.width > 1 && texels.height > 1 && aspect > limits::kTexelAspect) {
+      refuse("/domain/resolution", fmt::format("texels {:g} times as long as wide are past the limit of {} for waves; "
+                                               "give one number, which makes them square",
+                                               aspect, limits::kTexelAspect));
     }
-  }
-
-  bool has_waves() const { return !scene_.output.wave_maps.empty(); }
-
-  void refuse_with_waves(const std::string& pointer, const std::string& what) {
-    refuse(pointer, fmt::format("this version has {} only for the shore maps, not for \"{}\"; change output.maps", what,
-                                scene_.output.wave_maps[0]));
-  }
-
-  void read_ground(json& terrain) {
-    scene_.terrain = read_terrain(terrain, document_);
-    if (has_waves()) refuse_with_waves("/terrain", "terrain");
+    if (!scene_.output.wave_maps.empty() && scene_.output.format != Format::exr) {
+      refuse("/output/format", fmt::format("this version has PNG only for the shore maps, not for \"{}\"; change output.maps",
+                                           scene_.output.wave_maps[0]));
+    }
   }
 
   void read_shore(const json& shore) {
@@ -139,7 +136,10 @@ class SceneBuilder {
     warn_unless(scene_.terrain || has_mesh, "/water/level", 0,
                 "has no effect without terrain or a mesh, as heights are measured from it");
     warn_unless(!scene_.terrain, "/water/depth", 0.5, "has no effect, as the terrain sets the depth");
-    warn_unless(has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
+    warn_unless(scene_.has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
+    warn_unless(scene_.has_waves(), "/output/fade", nullptr, "has no effect, as output.maps asks for no wave map");
+    warn_unless(bakes("displacement"), "/water/choppiness", 1, "has no effect, as output.maps does not ask for displacement");
+    warn_unless(bakes("foam"), "/foam", default_of("foam"), "has no effect, as output.maps does not ask for foam");
     warn_unless(bakes("caustics"), "/light", default_of("light"),
                 "has no effect, as output.maps does not ask for caustics");
     warn_unless(bakes("sdf"), "/shore/band", nullptr, "has no effect, as output.maps does not ask for sdf");
@@ -162,7 +162,8 @@ class SceneBuilder {
         .viscosity = water["viscosity"],
         .surface_tension = water["surface_tension"],
         .density = water["density"],
-        .gravity = water["gravity"]};
+        .gravity = water["gravity"],
+.choppiness = water["choppiness"]};
 
     std::vector<std::string> unused = {"speed"};
     if (classic) {
@@ -178,16 +179,12 @@ class SceneBuilder {
     }
   }
 
-  void read_timing(const json& time) {
-    scene_.time = {time["fps"], time["frames"], time["start"]};
-    if (time["loop"]) refuse("/time/loop", "expected false: this version cannot bake loops");
-  }
-
   void read_boundaries(const json& boundaries) {
     std::size_t points = 0;
     for (const json& item : boundaries) {
       Boundary& boundary = scene_.boundaries.emplace_back();
       boundary.invert = item["invert"];
+      boundary.absorb = item["absorb"];
       if (item.contains("points")) points += item["points"].size();
       if (item["type"] == "mask") {
         boundary.form = MaskBoundary{item["file"].get<std::string>(), to_channel(item["channel"]), item["threshold"]};
@@ -209,76 +206,35 @@ class SceneBuilder {
       refuse("/boundaries", fmt::format("{} shape points, more than the limit of 1,000,000", points));
   }
 
-  void read_sources(json& sources) {
-    std::vector<std::size_t> late;
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-      json& item = sources[i];
-      scene_.sources.push_back(item["type"] == "rain" ? Source(read_rain(item, i)) : Source(read_impulse(item, i)));
-      if (item.value("time", item.value("start", 0.0)) > scene_.time.end() + 1e-9) late.push_back(i);
-    }
-    if (!has_waves()) return;
-    warn_of_faint_drops();
-    if (sources.empty()) warn("/sources", "there are none, so the water stays still");
-    if (!late.empty()) {
-      warn(fmt::format("/sources/{}", late[0]),
-           fmt::format("begins after the last frame, at {:g} s, so it is not seen{}", scene_.time.end(),
-                       late.size() > 1 ? fmt::format("; nor are {} more", late.size() - 1) : ""));
-    }
-  }
-
-  void warn_of_faint_drops() {
-    const double texel = std::min(scene_.texels.dx(), scene_.texels.dy());
-    for (std::size_t i = 0; i < scene_.sources.size(); ++i) {
-      const Rain* rain = std::get_if<Rain>(&scene_.sources[i]);
-      if ((rain != nullptr ? rain->radius.high : std::get<Drop>(scene_.sources[i]).radius) >= texel / 2) continue;
-      return warn(
-          fmt::format("/sources/{}/radius", i),
-          fmt::format(
-              "under half a texel of {:.3g} m, so most of its rings are too fine to show; raise it or the resolution",
-              texel));
+  void read_probes(const json& probes) {
+    for (const json& item : probes) {
+      const std::string pointer = fmt::format("/probes/{}", scene_.probes.size());
+      const Probe probe{item.value("name", fmt::format("probe{}", scene_.probes.size())), to_vec2(item["position"])};
+      if (!scene_.texels.contains(probe.position))
+        refuse(pointer + "/position", outside_the_domain(probe.position, scene_.texels));
+      // A spreadsheet would take these for the start of a formula.
+      if (probe.name.empty() || probe.name.find_first_of("=+-@ \t\r\n") == 0)
+        refuse(pointer + "/name", "expected a name that does not begin with a space, =, +, - or @");
+      for (const Probe& other : scene_.probes) {
+        if (other.name == probe.name) refuse(pointer + "/name", "another probe has this name");
+      }
+      scene_.probes.push_back(probe);
     }
   }
 
-  Drop read_impulse(json& item, std::size_t index) {
-    const Grid& grid = scene_.texels;
-    if (const Vec2 centre = grid.origin + 0.5 * grid.size; !item.contains("position"))
-      item["position"] = {centre.x, centre.y};
-    const Drop drop{to_vec2(item["position"]), item["time"], item["radius"], item["amplitude"],
-                    to_shape(item["shape"])};
-    if (!grid.contains(drop.position)) {
-      const Vec2 far = grid.origin + grid.size;
-      refuse(fmt::format("/sources/{}/position", index),
-             fmt::format("({:g}, {:g}) is outside the domain, which spans ({:g}, {:g}) to ({:g}, {:g})",
-                         drop.position.x, drop.position.y, grid.origin.x, grid.origin.y, far.x, far.y));
-    }
-    return drop;
-  }
-
-  Rain read_rain(const json& item, std::size_t index) {
-    const Rain rain{to_range(item["rate"]),
-                    to_range(item["radius"]),
-                    to_range(item["amplitude"]),
-                    to_shape(item["shape"]),
-                    item["start"],
-                    item.value("end", std::numeric_limits<double>::infinity())};
-    if (rain.end <= rain.start) {
-      refuse(fmt::format("/sources/{}/end", index),
-             fmt::format("expected a time after the rain's start, {:g}", rain.start));
-    }
-    const double duration = std::max(0.0, std::min(rain.end, scene_.time.end()) - rain.start);
-    const bool was_within = rain_drops_ <= limits::kRainDrops;
-    rain_drops_ += rain.rate.high * scene_.texels.size.x * scene_.texels.size.y * duration;
-    if (was_within && rain_drops_ > limits::kRainDrops) {
-      refuse(fmt::format("/sources/{}/rate", index),
-             fmt::format("the rain comes to {:.3g} drops, more than the limit of 100,000,000", rain_drops_));
-    }
-    return rain;
+  void read_fade(const json& output) {
+    const double shorter = std::min(scene_.texels.size.x, scene_.texels.size.y);
+    scene_.output.fade = output.value("fade", scene_.followed_boat() != nullptr ? shorter / 8 : 0);
+    if (scene_.output.fade > shorter / 2)
+      refuse("/output/fade", fmt::format("expected at most half the domain's shorter side, {:g} m", shorter / 2));
   }
 
   void read_light(const json& light) {
     const json& chromatic = light["chromatic"];
     scene_.light = {light["azimuth"], light["elevation"], light["sun_size"], light["ior"],
                     chromatic.is_boolean() ? static_cast<double>(chromatic.get<bool>()) : chromatic.get<double>()};
+    const json& absorption = light["absorption"];
+    for (int i = 0; i < 3; ++i) scene_.light.absorption[i] = absorption.is_array() ? absorption[i] : absorption;
   }
 
   void read_output(const json& output) {
@@ -295,7 +251,7 @@ class SceneBuilder {
     scene_.output.format = output["format"] == "exr"   ? Format::exr
                            : output["format"] == "png" ? Format::png
                                                        : Format::png16;
-    if (has_waves() && scene_.output.format != Format::exr) refuse_with_waves("/output/format", "PNG");
+    scene_.output.events = output["events"];
     if (output.contains("precision"))
       scene_.output.precision = output["precision"] == "half" ? Precision::half : Precision::single;
     const json& compression = output["compression"];
@@ -307,7 +263,6 @@ class SceneBuilder {
   Document& document_;
   json written_water_;
   Scene scene_;
-  double rain_drops_ = 0;
 };
 
 }  // namespace

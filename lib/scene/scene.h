@@ -1,6 +1,7 @@
 // A validated scene as plain data, in SI units. docs/scene.md gives each key's meaning.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -12,26 +13,23 @@
 
 #include "core/geometry.h"
 #include "scene/origins.h"
+#include "scene/sources.h"
 
 namespace ripplebake {
-
-struct Range {
-  double low = 0;
-  double high = 0;
-};
 
 enum class WaveModel { dispersive, classic };
 
 struct Water {
   WaveModel model = WaveModel::dispersive;
   double speed = 0;  // of the classic model
-  double depth = 0;
+  double depth = 0;  // over terrain, the greatest, once that is known
   double level = 0;
   double damping = 0;
   double viscosity = 0;
   double surface_tension = 0;
   double density = 0;
   double gravity = 0;
+  double choppiness = 0;
 };
 
 enum class Channel { automatic, alpha, brightness, red, green, blue };
@@ -82,12 +80,14 @@ struct MeshBoundary {
 struct Boundary {
   std::variant<MaskBoundary, CircleBoundary, BoxBoundary, PolygonBoundary, WallBoundary, MeshBoundary> form;
   bool invert = false;
+  double absorb = 0;
 };
 
-enum class TerrainFormat { image, raw, mesh };
+enum class TerrainFormat { image, raw, mesh, rows };
 
 struct TerrainSource {
   std::filesystem::path file;
+  std::vector<std::vector<double>> rows;
   TerrainFormat format = TerrainFormat::image;
   // Elevation is offset + scale * sample, with an engine's own rule already worked in.
   double scale = 1;
@@ -114,33 +114,18 @@ struct ShoreOptions {
   double foam_width = 0;
 };
 
-enum class DropShape { crater, gaussian };
-
-// One displacement of the surface, from rest. It is an `impulse`, and each drop of rain.
-struct Drop {
-  Vec2 position;
-  double time = 0;
-  double radius = 0;
-  double amplitude = 0;
-  DropShape shape = DropShape::crater;
-};
-
-struct Rain {
-  Range rate;
-  Range radius;
-  Range amplitude;
-  DropShape shape = DropShape::crater;
-  double start = 0;
-  double end = 0;  // infinite if it never stops
-};
-
-using Source = std::variant<Drop, Rain>;
-
 struct Timing {
   double fps = 0;
   int frames = 0;
   double start = 0;
+  bool loops = false;
 
+  double length() const { return frames / fps; }
+  // In a loop, the nearest frequency, in rad/s, that makes a whole number of cycles, and at least one.
+  double fitted(double frequency) const {
+    const double slowest = 2 * kPi / length();
+    return loops ? slowest * std::max(1.0, std::round(frequency / slowest)) : frequency;
+  }
   double time_of(int frame) const { return start + frame / fps; }
   double end() const { return time_of(frames - 1); }
 };
@@ -151,6 +136,22 @@ struct Light {
   double sun_size = 0;
   double ior = 0;
   double chromatic = 0;  // multiples of real water's spread of index
+  std::array<double, 3> absorption{};  // 1/m: red, green and blue
+
+  bool has_colour() const { return chromatic > 0 || absorption[0] != absorption[1] || absorption[1] != absorption[2]; }
+};
+
+struct FoamOptions {
+  double half_life = 0;
+  double threshold = 0;
+  double crests = 0;
+  double shores = 0;
+  double contact = 0;
+};
+
+struct Probe {
+  std::string name;
+  Vec2 position;
 };
 
 enum class Format { exr, png, png16 };
@@ -163,6 +164,10 @@ struct Output {
   Format format = Format::exr;
   std::optional<Precision> precision;  // else each map's own
   Compression compression = Compression::zip;
+  double fade = 0;  // m
+  bool events = false;
+
+  bool bakes(const std::string& wave_map) const { return std::count(wave_maps.begin(), wave_maps.end(), wave_map) > 0; }
 };
 
 struct Scene {
@@ -170,6 +175,7 @@ struct Scene {
   std::uint64_t seed = 0;
   Grid texels;
   Wraps wraps;
+  std::array<bool, 4> open_sides{};  // by Side
   Water water;
   std::optional<TerrainSource> terrain;
   std::vector<Boundary> boundaries;
@@ -177,15 +183,27 @@ struct Scene {
   std::vector<Source> sources;
   Timing time;
   Light light;
+  FoamOptions foam;
+  std::vector<Probe> probes;
   Output output;
 
   std::shared_ptr<const nlohmann::json> resolved;  // every default filled in, and paths absolute
   Origins origins;
   std::vector<std::string> warnings;  // settings that have no effect in this scene
+  std::vector<std::string> notes;     // what was changed to fit a loop or a tile
+
+  bool has_waves() const { return !output.wave_maps.empty() || !probes.empty() || output.events; }
+  bool is_open(Side side) const { return open_sides[static_cast<int>(side)]; }
+  bool has_open_side() const { return std::count(open_sides.begin(), open_sides.end(), true) > 0; }
+  // The boat that the picture moves with, if any. It is then the only source.
+  const Boat* followed_boat() const {
+    const Boat* boat = sources.empty() ? nullptr : std::get_if<Boat>(&sources[0]);
+    return boat != nullptr && boat->is_followed ? boat : nullptr;
+  }
 };
 
 // Reads a scene file or a preset, with what it extends, applies `settings` (KEY=VALUE) and validates it all.
-// Throws InputError listing every problem. Files that the scene names are not opened.
+// Throws InputError listing every problem. Of the files that the scene names, only CSV files are opened.
 Scene load_scene(const std::string& file_or_preset, const std::vector<std::string>& settings = {});
 
 }  // namespace ripplebake

@@ -63,8 +63,11 @@ void append_tables(const std::string& title, const Type& type, std::string& page
   }
   for (const Key& key : type.keys) {
     if (key.type.kind == Kind::object) append_tables('`' + key.name + '`', key.type, page);
-    if (key.type.kind != Kind::list || key.type.parts[0].kind != Kind::tagged) continue;
-    const Type& item = key.type.parts[0];
+    const Type& list = key.type.kind == Kind::either ? key.type.parts[0] : key.type;
+    if (list.kind != Kind::list) continue;
+    const Type& item = list.parts[0];
+    if (item.kind == Kind::object) append_tables('`' + key.name + "[]`", item, page);
+    if (item.kind != Kind::tagged) continue;
     for (std::size_t form = 0; form < item.parts.size(); ++form) {
       append_tables(fmt::format(R"(`{}[]` with `"type": "{}"`)", key.name, item.names[form]), item.parts[form], page);
     }

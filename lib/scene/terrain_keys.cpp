@@ -29,9 +29,28 @@ void apply_engine_rule(const std::string& engine, TerrainSource& source) {
   source.scale *= 65535.0 / 65536;
 }
 
+TerrainSource read_rows(json& keys, Document& document) {
+  const auto refuse = [&](const std::string& key, const std::string& cause) {
+    document.problems.add(document.origins.place("/terrain/" + key), cause);
+  };
+  if (!keys.contains("rows")) refuse("file", "missing; expected a path, or else \"rows\"");
+  keys.emplace("scale", 1);
+  TerrainSource source{.file = "in the scene", .format = TerrainFormat::rows, .scale = keys["scale"], .offset = keys["offset"], .on_vertices = true};
+  source.rows = keys.value("rows", source.rows);
+  for (const auto& item : keys.items()) {
+    if (keys.contains("rows") && item.key() != "rows" && item.key() != "scale" && item.key() != "offset") refuse(item.key(), "is only for a file");
+  }
+  for (std::size_t i = 1; i < source.rows.size(); ++i) {
+    if (source.rows[i].size() != source.rows[0].size())
+      refuse(fmt::format("rows/{}", i), fmt::format("expected {} numbers, as in the first row", source.rows[0].size()));
+  }
+  return source;
+}
+
 }  // namespace
 
 TerrainSource read_terrain(json& keys, Document& document) {
+  if (!keys.contains("file")) return read_rows(keys, document);
   TerrainSource source;
   source.file = keys["file"].get<std::string>();
   const std::string extension = lower_case(source.file.extension().string());
@@ -48,6 +67,7 @@ TerrainSource read_terrain(json& keys, Document& document) {
     if (keys.contains(key))
       refuse(key, fmt::format("is only for {}", is_mesh ? "an image or a RAW heightmap" : "a mesh"));
   }
+  if (keys.contains("rows")) refuse("rows", "the file gives the ground; leave out one or the other");
   const std::string engine = keys.value("engine", "");
   if (!engine.empty() && !keys.contains("scale")) {
     refuse("scale", fmt::format("missing; the file does not hold it, so give {}",

@@ -7,8 +7,6 @@
 namespace ripplebake {
 namespace {
 
-double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
-
 // Raises the samples under a triangle to it. The corners are in samples, counted from the first one's centre.
 void raise_to(const std::array<Vec2, 3>& corners, const Vec3& heights, int width, int height, float* samples) {
   constexpr double kOverlap = 1e-6;  // samples; so that a centre on a shared edge is not missed by both triangles

@@ -55,21 +55,4 @@ Raster<float> clearance_of(const WaterMask& wet) {
   return clearance;
 }
 
-WaterMask resampled(const WaterMask& wet, const std::vector<int>& columns, const std::vector<int>& rows) {
-  WaterMask result(static_cast<int>(columns.size()), static_cast<int>(rows.size()));
-  tbb::parallel_for(0, result.height, [&](int y) {
-    std::transform(columns.begin(), columns.end(), result.row(y), [from = wet.row(rows[y])](int x) { return from[x]; });
-  });
-  return result;
-}
-
-WaterMask refined(const WaterMask& wet, int across, int down) {
-  const auto repeated = [](int count, int times) {
-    std::vector<int> indices(count * times);
-    for (int i = 0; i < count * times; ++i) indices[i] = i / times;
-    return indices;
-  };
-  return resampled(wet, repeated(wet.width, across), repeated(wet.height, down));
-}
-
 }  // namespace ripplebake

@@ -59,9 +59,9 @@ struct Outliner {
       const Vec2 in = path[i] - path[(i + path.size() - 1) % path.size()];
       const Vec2 out = path[(i + 1) % path.size()] - path[i];
       const double heading = std::atan2(in.y, in.x);
-      const double cross = in.x * out.y - in.y * out.x;
-      const double along = in.x * out.x + in.y * out.y;
-      const double turn = i == 0 || i == far_end || (cross == 0 && along < 0) ? kPi : std::atan2(cross, along);
+      const double aside = cross(in, out);
+      const double along = dot(in, out);
+      const double turn = i == 0 || i == far_end || (aside == 0 && along < 0) ? kPi : std::atan2(aside, along);
       const auto on_right = [&](double angle) { return path[i] + reach * Vec2{std::sin(angle), -std::cos(angle)}; };
       // A bend too slight to show is cut across, which keeps a finely drawn curve from crossing itself at each point.
       if (std::abs(turn) < turn_step && std::abs(turn) * reach < std::min(length(in), length(out))) {

@@ -16,11 +16,7 @@ using Shoreline = std::vector<Ring>;
 // Positive if the ring turns from x towards y.
 inline double signed_area(const Ring& ring) {
   double twice = 0;
-  for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
-    const Vec2 a = ring[i] - ring[0];
-    const Vec2 b = ring[i + 1] - ring[0];
-    twice += a.x * b.y - a.y * b.x;
-  }
+  for (std::size_t i = 1; i + 1 < ring.size(); ++i) twice += cross(ring[i] - ring[0], ring[i + 1] - ring[0]);
   return twice / 2;
 }
 

@@ -20,21 +20,6 @@ void for_each_edge(const Shoreline& line, const Visit& visit) {
   }
 }
 
-// Where the shoreline crosses each of `count` lines through the texels' centres, in order along the line. Rings do
-// not cross, so water lies between the first two, the next two, and so on.
-std::vector<std::vector<double>> crossings(const Shoreline& line, double Vec2::*along, double Vec2::*across,
-                                           int count) {
-  std::vector<std::vector<double>> found(count);
-  for_each_edge(line, [&](Vec2 a, Vec2 b) {
-    if (a.*across > b.*across) std::swap(a, b);
-    for (int i = next_centre(a.*across, count), end = next_centre(b.*across, count); i < end; ++i) {
-      found[i].push_back(a.*along + (i + 0.5 - a.*across) / (b.*across - a.*across) * (b.*along - a.*along));
-    }
-  });
-  tbb::parallel_for(0, count, [&](int i) { std::sort(found[i].begin(), found[i].end()); });
-  return found;
-}
-
 template <class CellAt>
 void seal_line(const std::vector<double>& shores, int length, const CellAt& cell_at) {
   for (std::size_t i = 1; i + 1 < shores.size(); i += 2) {
@@ -48,6 +33,19 @@ void seal_line(const std::vector<double>& shores, int length, const CellAt& cell
 }
 
 }  // namespace
+
+std::vector<std::vector<double>> crossings(const Shoreline& line, double Vec2::*along, double Vec2::*across,
+                                           int count) {
+  std::vector<std::vector<double>> found(count);
+  for_each_edge(line, [&](Vec2 a, Vec2 b) {
+    if (a.*across > b.*across) std::swap(a, b);
+    for (int i = next_centre(a.*across, count), end = next_centre(b.*across, count); i < end; ++i) {
+      found[i].push_back(a.*along + (i + 0.5 - a.*across) / (b.*across - a.*across) * (b.*along - a.*along));
+    }
+  });
+  tbb::parallel_for(0, count, [&](int i) { std::sort(found[i].begin(), found[i].end()); });
+  return found;
+}
 
 WaterMask centres_in_water(const Shoreline& line, int width, int height) {
   WaterMask wet(width, height);

@@ -6,6 +6,10 @@
 
 namespace ripplebake {
 
+// Where the shoreline crosses each of `count` lines through the texels' centres, in order along the line. Rings do
+// not cross, so water lies between the first two, the next two, and so on.
+std::vector<std::vector<double>> crossings(const Shoreline& line, double Vec2::*along, double Vec2::*across, int count);
+
 WaterMask centres_in_water(const Shoreline& line, int width, int height);
 
 // Wherever land lies between two wet centres, the nearer texel becomes land.

@@ -15,7 +15,7 @@ namespace {
 [[noreturn]] void refuse_for_no_water(const Scene& scene, const Shore& shore) {
   const std::string read_as = shore.notes_as_clauses();
   if (scene.terrain && scene.boundaries.empty()) {
-    throw InputError("{}: there is no water, as no terrain lies below water.level, {:g} m{}",
+    throw InputError("{}: there is no water, as all the terrain stands above water.level, {:g} m{}",
                      scene.origins.place("/terrain"), scene.water.level, read_as);
   }
   throw InputError(
@@ -24,19 +24,28 @@ namespace {
       scene.origins.place("/boundaries"), read_as);
 }
 
-void check_impulses(const Scene& scene, const WaterMask& wet) {
+void check_places(const Scene& scene, const WaterMask& wet) {
   Problems problems;
-  for (std::size_t i = 0; i < scene.sources.size(); ++i) {
-    const Drop* impulse = std::get_if<Drop>(&scene.sources[i]);
-    if (impulse == nullptr) continue;
-    const Cell texel = scene.texels.cell_at(impulse->position);
-    if (wet.at(texel.x, texel.y) != 0) continue;
-    problems.add(scene.origins.place(fmt::format("/sources/{}/position", i)),
+  const auto check = [&](Vec2 position, const char* list, std::size_t index) {
+    const Cell texel = scene.texels.cell_at(position);
+    if (wet.at(texel.x, texel.y) != 0) return;
+    problems.add(scene.origins.place(fmt::format("/{}/{}/position", list, index)),
                  fmt::format("({:g}, {:g}) is on land, in column {}, row {} of the picture; move it into the water",
-                             impulse->position.x, impulse->position.y, texel.x, texel.y));
-  }
+                             position.x, position.y, texel.x, texel.y));
+  };
+  for_each_source<Drop>(scene.sources, [&](const Drop& drop, std::size_t i) { check(drop.position, "sources", i); });
+  for_each_source<Oscillator>(scene.sources, [&](const Oscillator& oscillator, std::size_t i) {
+    if (length(oscillator.to - oscillator.from) == 0) check(oscillator.from, "sources", i);
+  });
+  for (std::size_t i = 0; i < scene.probes.size(); ++i) check(scene.probes[i].position, "probes", i);
   problems.throw_if_any();
 }
+
+// Boundaries as they were read: masks as their water, and the rest as their land.
+struct Outlines {
+  std::vector<Shoreline> waters;
+  std::vector<Region> regions;
+};
 
 }  // namespace
 
@@ -59,6 +68,7 @@ Shore find_shore(const Scene& scene) {
   std::vector<std::string> notes;
   std::vector<Shoreline> waters;
   std::vector<Region> regions;
+  std::map<double, Outlines> absorbing;
   std::optional<Terrain> terrain;
   if (scene.terrain) {
     reading("/terrain/file", [&] {
@@ -69,6 +79,8 @@ Shore find_shore(const Scene& scene) {
   }
   for (std::size_t i = 0; i < scene.boundaries.size(); ++i) {
     const Boundary& boundary = scene.boundaries[i];
+    const std::size_t waters_before = waters.size();
+    const std::size_t regions_before = regions.size();
     if (const auto* mask = std::get_if<MaskBoundary>(&boundary.form)) {
       reading(fmt::format("/boundaries/{}/file", i),
               [&] { waters.push_back(trace_mask(read_image(mask->file), *mask, boundary.invert, scene, notes)); });
@@ -80,12 +92,17 @@ Shore find_shore(const Scene& scene) {
     } else {
       regions.push_back(outline_of(boundary, scene.texels, scene.boundaries.size()));
     }
+    if (boundary.absorb == 0) continue;
+    if (waters.size() > waters_before) absorbing[boundary.absorb].waters.push_back(waters.back());
+    if (regions.size() > regions_before) absorbing[boundary.absorb].regions.push_back(regions.back());
   }
   problems.throw_if_any();
 
   Shore shore = shore_within(merge(std::move(waters), regions, scene.texels), scene, std::move(notes));
   if (shore.line.empty()) refuse_for_no_water(scene, shore);
   shore.terrain = std::move(terrain);
+  for (auto& [share, outlines] : absorbing)
+    shore.absorbers.push_back({share, merge(std::move(outlines.waters), outlines.regions, scene.texels)});
   return shore;
 }
 
@@ -118,7 +135,7 @@ WaterMask wave_texels(const Scene& scene, const Shore& shore) {
     throw InputError("{}: there is no water as wide as a texel; raise the resolution",
                      scene.origins.place("/boundaries"));
   }
-  check_impulses(scene, wet);
+  check_places(scene, wet);
   return wet;
 }
 

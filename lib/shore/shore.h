@@ -10,11 +10,18 @@
 
 namespace ripplebake {
 
+// The boundaries that absorb one share of a wave, and the water that they alone would leave.
+struct Absorber {
+  double share;
+  Shoreline line;
+};
+
 struct Shore {
   Shoreline line;
   WaterMask wet_centres;
   double water_share = 0;  // of the domain's area
   std::optional<Terrain> terrain;
+  std::vector<Absorber> absorbers;
   std::vector<std::string> notes;  // how each file was read
 
   // To end a message with: each note after a semicolon.
@@ -29,7 +36,7 @@ Shore find_shore(const Scene& scene);
 Shore shore_within(Shoreline line, const Scene& scene, std::vector<std::string> notes);
 
 // The texels that waves move on. Land too thin to cover a centre takes the nearest texel wherever it parts two wet
-// ones, so no resolution lets a wave through a wall. Throws InputError if there are none, or an impulse is on land.
+// ones, so no resolution lets a wave through a wall. Throws InputError if there are none, or a source stands on land.
 WaterMask wave_texels(const Scene& scene, const Shore& shore);
 
 }  // namespace ripplebake

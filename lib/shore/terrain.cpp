@@ -10,11 +10,40 @@
 #include "shore/channels.h"
 #include "shore/contour.h"
 #include "shore/mesh_bed.h"
+#include "shore/resample.h"
 
 namespace ripplebake {
 namespace {
 
+// Of `count` values at 0, 1, 2 and so on. They go straight on past their ends.
+template <class ValueAt>
+double spline_at(double position, int count, const ValueAt& value_at) {
+  const int i = std::min(static_cast<int>(position), count - 2);
+  const double first = value_at(i);
+  const double second = value_at(i + 1);
+  return catmull_rom(i > 0 ? value_at(i - 1) : 2 * first - second, first, second,
+                     i + 2 < count ? value_at(i + 2) : 2 * second - first, position - i);
+}
+
+// Finely enough that straight lines between the samples do not show, and the same at any resolution.
+Image curve_through(const std::vector<std::vector<double>>& rows) {
+  const Cell given{static_cast<int>(rows[0].size()), static_cast<int>(rows.size())};
+  const int cuts = std::clamp(1024 / std::max(given.x, given.y), 2, 64);
+  Image image("terrain.rows", (given.x - 1) * cuts + 1, (given.y - 1) * cuts + 1, 1, SampleType::f32);
+  auto* sample = reinterpret_cast<float*>(image.data());
+  std::vector<double> across(given.x);
+  for (int y = 0; y < image.height(); ++y) {
+    for (int i = 0; i < given.x; ++i) across[i] = spline_at(1.0 * y / cuts, given.y, [&](int j) { return rows[j][i]; });
+    for (int x = 0; x < image.width(); ++x) *sample++ = static_cast<float>(spline_at(1.0 * x / cuts, given.x, [&](int i) { return across[i]; }));
+  }
+  return image;
+}
+
 Image read_samples(const TerrainSource& source, const Grid& texels, std::string& note) {
+  if (source.format == TerrainFormat::rows) {
+    note = source.file.string();
+    return curve_through(source.rows);
+  }
   if (source.format == TerrainFormat::mesh) return top_of_mesh(source.file, source.placement, texels, note);
   Image image = source.format == TerrainFormat::raw ? read_raw(source.file, source.raw_size, source.is_big_endian)
                                                     : read_image(source.file);
@@ -24,24 +53,6 @@ Image read_samples(const TerrainSource& source, const Grid& texels, std::string&
       fmt::format("{} ({} by {}, {} row first, on {})", source.file.filename().string(), image.width(), image.height(),
                   source.is_south_first ? "south" : "north", source.on_vertices ? "vertices" : "texel centres");
   return image;
-}
-
-// The two samples either side of a texel's centre.
-struct Between {
-  int first;
-  int second;
-  float share;  // the second's
-};
-
-Between between(int texel, int texels, int samples, bool on_vertices) {
-  const double across = (texel + 0.5) / texels;
-  const double at = std::clamp<double>(on_vertices ? across * (samples - 1) : across * samples - 0.5, 0, samples - 1);
-  const int first = static_cast<int>(at);
-  return {first, std::min(first + 1, samples - 1), static_cast<float>(at - first)};
-}
-
-float blend(float first, float second, float share) {
-  return std::isnan(first) ? second : std::isnan(second) ? first : first + share * (second - first);
 }
 
 }  // namespace
@@ -137,16 +148,8 @@ Shoreline Terrain::water_below(double level, const Grid& texels, Wraps wraps) co
 }
 
 void Terrain::read_texel_row(const Grid& texels, int y, std::span<float> elevations) const {
-  const Between rows = between(y, texels.height, image_.height(), source_.on_vertices);
-  std::vector<float> north(image_.width());
-  std::vector<float> south(image_.width());
-  read(0, rows.first, 0, north);
-  read(0, rows.second, 0, south);
-  for (std::size_t x = 0; x < north.size(); ++x) north[x] = blend(north[x], south[x], rows.share);
-  for (int x = 0; x < texels.width; ++x) {
-    const Between columns = between(x, texels.width, image_.width(), source_.on_vertices);
-    elevations[x] = blend(north[columns.first], north[columns.second], columns.share);
-  }
+  resample_row({image_.width(), image_.height()}, source_.on_vertices,
+               [&](int row, std::span<float> values) { read(0, row, 0, values); }, y, texels.height, elevations);
 }
 
 }  // namespace ripplebake

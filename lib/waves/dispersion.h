@@ -14,6 +14,32 @@ inline double angular_frequency(const Water& water, double k) {
                    std::tanh(k * water.depth));
 }
 
+// m/s: how fast its energy travels.
+inline double group_speed(const Water& water, double k) {
+  return (angular_frequency(water, 1.001 * k) - angular_frequency(water, 0.999 * k)) / (0.002 * k);
+}
+
+// The inverse of angular_frequency. Newton's method on logarithms, in which the curve is nearly straight.
+inline double wavenumber_of(const Water& water, double frequency) {
+  double k = std::max(square(frequency) / water.gravity, frequency / std::sqrt(water.gravity * water.depth));
+  for (int i = 0; i < 30; ++i) {
+    const double tried = angular_frequency(water, k);
+    if (std::abs(tried / frequency - 1) < 1e-9) break;
+    k *= std::pow(frequency / tried, tried / (k * group_speed(water, k)));
+  }
+  return k;
+}
+
+inline Water with_depth(Water water, double depth) {
+  water.depth = depth;
+  return water;
+}
+
+// m: a wave moves the surface sideways by this times its slope.
+inline double chop(const Water& water, double k) {
+  return 1 / (k * (water.model == WaveModel::classic ? k * water.depth : std::tanh(k * water.depth)));
+}
+
 // 1/s: how fast viscosity takes a wave's amplitude (Lamb, Hydrodynamics, article 348).
 inline double viscous_decay(const Water& water, double k) { return 2 * water.viscosity * k * k; }
 

@@ -8,57 +8,72 @@
 
 namespace ripplebake {
 
-DropInjector::DropInjector(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge,
-                           const WaterMask& wet, const Raster<std::uint8_t>& links)
-    : texels_(scene.texels),
-      layout_(layout_for(cells.width, cells.height)),
-      slack_(1e-6 * std::min(plan.step, 1 / scene.time.fps)),
-      wet_(wet),
-      schedule_(scene),
-      maker_(scene, cells, plan, band_edge, links),
-      tile_index_(divide_up(cells.width, kTileSide), divide_up(cells.height, kTileSide), -1) {}
+DropInjector::DropInjector(Device& device, const Scene& scene, const WavePlan& plan, Stepper& stepper)
+    : device_(device),
+      wet_(plan.water),
+      schedule_(scene, plan.first_time, 1e-6 * std::min(plan.steps.step, 1 / scene.time.fps)),
+      maker_(scene, plan),
+      downpour_(device, scene, plan, stepper),
+      tile_index_(divide_up(wet_.wet.width, kTileSide), divide_up(wet_.wet.height, kTileSide), -1) {}
 
-bool DropInjector::inject(Device& device, double until, double time, Levels state) {
-  constexpr double kCellsPerBatch = 1 << 20;
-  schedule_.take_until(until, slack_, [&](const Drop& drop) {
-    const Cell texel = texels_.cell_at(drop.position);
-    if (wet_.at(texel.x, texel.y) == 0) return;
-    batch_.push_back(drop);
-    batch_cells_ += maker_.patch_cells(drop);
-    if (batch_cells_ >= kCellsPerBatch) sum_batch(time);
+bool DropInjector::inject(double until, double time, Levels state) {
+  constexpr std::size_t kMostHeld = 4096;
+  std::vector<Drop> alone;
+  std::vector<Drop> undecided;
+  double undecided_seconds = 0;
+  schedule_.take_until(until, [&](const Drop& drop, std::size_t /*source*/) {
+    const Cell texel = wet_.texels.grid.cell_at(drop.position);
+    if (wet_.wet_texels.at(texel.x, texel.y) == 0) return;
+    if (!downpour_.can_take(drop)) {
+      alone.push_back(drop);
+      if (alone.size() == kMostHeld) make_patches(std::exchange(alone, {}), time);
+      return;
+    }
+    undecided.push_back(drop);
+    undecided_seconds += patch_core_seconds(drop.radius, wet_.cells.grid);
+    if (undecided_seconds < downpour_.core_seconds()) return;
+    for (const Drop& each : undecided) downpour_.add(each, std::max(time - each.time, 0.0));
+    undecided.clear();
   });
-  if (!batch_.empty()) sum_batch(time);
-  if (tiles_.empty()) return false;
+  alone.insert(alone.end(), undecided.begin(), undecided.end());
+  make_patches(alone, time);
+  const bool has_patches = !tiles_.empty();
+  send_tiles(state);
+  return downpour_.pour(state) || has_patches;
+}
 
+void DropInjector::send_tiles(Levels state) {
   constexpr std::size_t kTilesPerPass = 960;  // just under 2 MiB to lend
   const std::size_t count = tiles_.size() / kTileFloats;
   for (std::size_t first = 0; first < count; first += kTilesPerPass) {
     const std::size_t some = std::min(kTilesPerPass, count - first);
     const Address tiles =
-        device.lend(std::as_bytes(std::span(tiles_).subspan(first * kTileFloats, some * kTileFloats)));
-    device.run<Pass::add_tiles>({state.current, state.previous, tiles, layout_}, kTileSide,
-                                static_cast<int>(some) * kTileSide);
+        device_.lend(std::as_bytes(std::span(tiles_).subspan(first * kTileFloats, some * kTileFloats)));
+    device_.run<Pass::add_tiles>({state.current, state.previous, tiles, layout_for(wet_.wet.width, wet_.wet.height)},
+                                 kTileSide, static_cast<int>(some) * kTileSide);
   }
   for (std::size_t tile = 0; tile < count; ++tile) {
     const float* corner = &tiles_[tile * kTileFloats + 2 * kTileArea];
     tile_index_.at(static_cast<int>(corner[0]) / kTileSide, static_cast<int>(corner[1]) / kTileSide) = -1;
   }
   tiles_.clear();
-  return true;
 }
 
-void DropInjector::sum_batch(double time) {
-  std::vector<DropPatch> patches(batch_.size());
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, batch_.size(), [&](std::size_t i) {
-      const FlushDenormals flush;
-      patches[i] = maker_.make(batch_[i], std::max(time - batch_[i].time, 0.0));
+void DropInjector::make_patches(const std::vector<Drop>& drops, double time) {
+  constexpr double kCellsPerBatch = 1 << 20;
+  for (std::size_t first = 0, end = 0; first < drops.size(); first = end) {
+    for (double cells = 0; end < drops.size() && cells < kCellsPerBatch; ++end)
+      cells += patch_cells(drops[end].radius, wet_.cells.grid);
+    std::vector<DropPatch> patches(end - first);
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(first, end, [&](std::size_t i) {
+        const FlushDenormals flush;
+        patches[i - first] = maker_.make(drops[i], std::max(time - drops[i].time, 0.0));
+      });
     });
-  });
-  const FlushDenormals flush;
-  for (const DropPatch& patch : patches) add_to_tiles(patch);
-  batch_.clear();
-  batch_cells_ = 0;
+    const FlushDenormals flush;
+    for (const DropPatch& patch : patches) add_to_tiles(patch);
+  }
 }
 
 float* DropInjector::tile_at(int column, int row) {
@@ -74,15 +89,21 @@ float* DropInjector::tile_at(int column, int row) {
 
 void DropInjector::add_to_tiles(const DropPatch& patch) {
   const std::size_t older = element_count(patch.layout);
-  for (int y = 0; y < patch.layout.height; ++y) {
-    const int row = patch.corner.y + y;
-    for (int x = 0; x < patch.layout.width; x += kTileSide) {
-      float* __restrict to = tile_at((patch.corner.x + x) / kTileSide, row / kTileSide) + row % kTileSide * kTileSide;
-      const float* __restrict from = &patch.levels[element_index(patch.layout, x, y)];
-      for (int i = 0; i < kTileSide; ++i) to[i] += from[i];
-      for (int i = 0; i < kTileSide; ++i) to[kTileArea + i] += from[older + i];
+  wet_.cells.for_each_piece(patch.window, [&](const Window& piece, Cell corner) {
+    for (int y = 0; y < piece.height(); ++y) {
+      const int row = corner.y + y;
+      const float* first = &patch.levels[element_index(patch.layout, piece.left - patch.window.left, piece.top - patch.window.top + y)];
+      for (int x = 0; x < piece.width();) {
+        const int column = corner.x + x;
+        const int count = std::min(piece.width() - x, kTileSide - column % kTileSide);
+        float* __restrict to = tile_at(column / kTileSide, row / kTileSide) + row % kTileSide * kTileSide + column % kTileSide;
+        const float* __restrict from = first + x;
+        for (int i = 0; i < count; ++i) to[i] += from[i];
+        for (int i = 0; i < count; ++i) to[kTileArea + i] += from[older + i];
+        x += count;
+      }
     }
-  }
+  });
 }
 
 }  // namespace ripplebake

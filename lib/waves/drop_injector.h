@@ -2,39 +2,37 @@
 
 #include <vector>
 
-#include "shore/water_mask.h"
+#include "waves/downpour.h"
 #include "waves/drop_patch.h"
 #include "waves/drop_schedule.h"
-#include "waves/recurrences.h"
 
 namespace ripplebake {
 
 // Brings a scene's drops into the solver's state. Their patches are made in parallel and summed in a fixed order
-// into sparse tiles, and only those tiles go to the device.
+// into sparse tiles, and only those tiles go to the device. When a step has so many that it would be quicker, they
+// are taken together as a downpour.
 class DropInjector {
  public:
-  // `wet` is by texel and `links` by cell. Both must outlive this.
-  DropInjector(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge, const WaterMask& wet,
-               const Raster<std::uint8_t>& links);
+  // All must outlive it.
+  DropInjector(Device& device, const Scene& scene, const WavePlan& plan, Stepper& stepper);
 
   // Adds the drops that have fallen since the last call and by `until`, as they stand at `time`, the step's end.
-  // False if there were none.
-  bool inject(Device& device, double until, double time, Levels state);
+  // False if there were none. The state's ghosts are left wrong.
+  bool inject(double until, double time, Levels state);
+  void rewind_to(double time) { schedule_.rewind_to(time); }
 
  private:
-  void sum_batch(double time);
+  void make_patches(const std::vector<Drop>& drops, double time);
   void add_to_tiles(const DropPatch& patch);
   float* tile_at(int column, int row);
+  void send_tiles(Levels state);
 
-  Grid texels_;
-  Layout layout_;
-  double slack_;  // s; an impulse this little after a frame is on that frame
-  const WaterMask& wet_;
+  Device& device_;
+  const WetCells& wet_;
   DropSchedule schedule_;
   PatchMaker maker_;
+  Downpour downpour_;
 
-  std::vector<Drop> batch_;
-  double batch_cells_ = 0;
   std::vector<float> tiles_;         // as AddTilesParams takes them
   Raster<std::int32_t> tile_index_;  // into tiles_, or -1
 };

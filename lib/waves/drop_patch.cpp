@@ -7,63 +7,30 @@
 #include "compute/field.h"
 #include "waves/dispersion.h"
 #include "waves/recurrences.h"
+#include "waves/stamper.h"
 
 namespace ripplebake {
 namespace {
 
-constexpr double kSeedReach = 5.5;      // radii, where a crater is down to 4e-6 of its height
-constexpr double kNarrowestSeed = 1.1;  // cells; a narrower shape would alias when sampled
 constexpr double kTolerance = 0.002;    // relative L2, once: unlike the step's error, this does not add up
 
-// Columns [left, right) of rows [top, bottom).
-struct Window {
-  int left;
-  int right;
-  int top;
-  int bottom;
-
-  int width() const { return right - left; }
-  int height() const { return bottom - top; }
-
-  Window grown(double across, double down, const Grid& within) const {
-    const auto clipped = [](double value, int end) { return static_cast<int>(std::clamp<double>(value, 0, end)); };
-    return {clipped(left - std::ceil(across), within.width), clipped(right + std::ceil(across), within.width),
-            clipped(top - std::ceil(down), within.height), clipped(bottom + std::ceil(down), within.height)};
-  }
-};
-
-bool is_open_water(const Raster<std::uint8_t>& links, const Window& window) {
-  std::uint8_t common = kLinkAll;
-  for (int y = window.top; y < window.bottom; ++y) {
-    for (const std::uint8_t cell : std::span(links.row(y) + window.left, window.width())) common &= cell;
-  }
-  return common == kLinkAll;
-}
-
-// The cells that water joins to `start` without leaving the window.
-Raster<std::uint8_t> joined_to(Cell start, const Raster<std::uint8_t>& links, const Window& window) {
-  Raster<std::uint8_t> joined(window.width(), window.height());
-  const auto is_joined = [&](int x, int y) -> std::uint8_t& { return joined.at(x - window.left, y - window.top); };
-  for (std::vector<Cell> open{start}; !open.empty();) {
-    auto [x, y] = open.back();
-    open.pop_back();
-    if (is_joined(x, y) != 0) continue;
-    while (x > window.left && (links.at(x, y) & kLinkWest) != 0) --x;
-    // Along the whole run, noting one cell of each run that it opens into, above and below.
-    for (const int first = x;; ++x) {
-      const int own = links.at(x, y);
-      is_joined(x, y) = 1;
-      if (y > window.top && (own & kLinkNorth) != 0 && (x == first || (own & kLinkNorthWest) == 0))
-        open.push_back({x, y - 1});
-      if (y + 1 < window.bottom && (own & kLinkSouth) != 0 && (x == first || (own & kLinkSouthWest) == 0))
-        open.push_back({x, y + 1});
-      if (x + 1 == window.right || (own & kLinkEast) == 0) break;
-    }
-  }
-  return joined;
+// A patch has two series, of about four terms for each cell of its radius.
+double usual_terms(double radius, const Grid& cells) {
+  return 12 + 4 * std::min(radius, std::max(cells.size.x, cells.size.y)) / std::min(cells.dx(), cells.dy());
 }
 
 }  // namespace
+
+double patch_cells(double radius, const Grid& cells) {
+  const double rim = 2 * usual_terms(radius, cells);
+  return std::min<double>(2 * kFootprintReach * radius / cells.dx() + rim, cells.width) *
+         std::min<double>(2 * kFootprintReach * radius / cells.dy() + rim, cells.height);
+}
+
+double patch_core_seconds(double radius, const Grid& cells) {
+  constexpr double kCoreSecondsToFit = 30e-6;
+  return kCoreSecondsToFit + 2 * usual_terms(radius, cells) * patch_cells(radius, cells) / kSeriesUpdatesPerCoreSecond;
+}
 
 // The drop's shape as it is sampled. A drop too narrow for that is sampled wider, and its series sharpen it again.
 struct PatchMaker::Seed {
@@ -71,36 +38,33 @@ struct PatchMaker::Seed {
   Cell centre;
   Window window;
   bool meets_shore;
+  double depth;  // m
 };
 
-PatchMaker::PatchMaker(const Scene& scene, const Grid& cells, const StepPlan& plan, double band_edge,
-                       const Raster<std::uint8_t>& links)
+PatchMaker::PatchMaker(const Scene& scene, const WavePlan& plan)
     : water_(scene.water),
-      end_(scene.time.end()),
-      cells_(cells),
+      end_(scene.time.loops ? INFINITY : scene.time.end()),
+      cells_(plan.water.cells.grid),
       texel_(coarser_side(scene.texels)),
-      stencil_(cells),
-      plan_(plan),
-      band_edge_(band_edge),
-      links_(links) {}
-
-double PatchMaker::patch_cells(const Drop& drop) const {
-  constexpr double kUsualMargin = 64;
-  return std::min<double>(2 * kSeedReach * drop.radius / cells_.dx() + kUsualMargin, cells_.width) *
-         std::min<double>(2 * kSeedReach * drop.radius / cells_.dy() + kUsualMargin, cells_.height);
-}
+      stencil_(cells_, plan.water.is_cut()),
+      waves_(plan),
+      plan_(plan.steps),
+      map_(plan.water.cells) {}
 
 PatchMaker::Seed PatchMaker::seed_of(const Drop& drop) const {
   const double radius = std::max(drop.radius, kNarrowestSeed * coarser_side(cells_));
-  const Cell centre = cells_.cell_at(drop.position);
-  const Window window = Window{centre.x, centre.x + 1, centre.y, centre.y + 1}.grown(
-      kSeedReach * radius / cells_.dx(), kSeedReach * radius / cells_.dy(), cells_);
-  return {radius, centre, window, !is_open_water(links_, window)};
+  const Cell centre = waves_.water.cell_under(drop.position);
+  const Vec2 middle = cells_.to_cells(drop.position);
+  const Vec2 reach{kFootprintReach * radius / cells_.dx(), kFootprintReach * radius / cells_.dy()};
+  const Window window = map_.window_over(middle - reach, middle + reach);
+  // Depths are rounded to within 2%, so that drops can share their tables.
+  const double depth = waves_.bed.is_level() ? water_.depth : std::exp2(std::round(16 * std::log2(waves_.bed.depths.at(centre.x, centre.y))) / 16);
+  return {radius, centre, window, !map_.is_open_water(window), depth};
 }
 
-const WaveModes& PatchMaker::modes(int count) const {
+const WaveModes& PatchMaker::modes(int count, double depth) const {
   const std::scoped_lock lock(mutex_);
-  return modes_.try_emplace(count, water_, stencil_, band_edge_, count).first->second;
+  return modes_.try_emplace({count, depth}, with_depth(water_, depth), stencil_, waves_.excitation.band_edge(), count).first->second;
 }
 
 PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& seed, double age) const {
@@ -114,13 +78,13 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
   const double radius = std::min(seed.radius, std::max(cells_.size.x, cells_.size.y));  // as far as the weights go
 
   // Strong viscosity leaves only a drop's longest waves, which must then be right in their own terms.
-  const double watched = std::min(end_ - drop.time, 7 / water_.damping);
+  const double watched = std::min({end_ - drop.time, 7 / water_.damping, 1e9});
   const bool is_viscous = viscous_decay(water_, 1 / radius) * watched > 1;
 
   const int most_samples = most_useful_samples(cells_);
   const double resolving = std::min<double>(kPi / stencil_.angle(0.3 / radius), most_samples);
   for (int count = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(resolving, 128.0))));; count *= 2) {
-    const WaveModes& waves = modes(count);
+    const WaveModes& waves = modes(count, seed.depth);
     std::array<std::vector<double>, 2> targets{std::vector<double>(count), std::vector<double>(count)};
     std::array<std::vector<double>, 2> weights = targets;
     std::vector<double> lasting(count);
@@ -180,13 +144,13 @@ void PatchMaker::sample_seed(const Drop& drop, const Seed& seed, double amplitud
     const double s = half_square(x + 0.5 - centre.x, cells_.dx());
     across.emplace_back(s, std::exp(-s));
   }
-  const Raster<std::uint8_t> joined = seed.meets_shore ? joined_to(seed.centre, links_, window)
+  const Raster<std::uint8_t> joined = seed.meets_shore ? map_.joined_to(seed.centre, window)
                                                        : Raster<std::uint8_t>(window.width(), window.height(), 1);
   const float hollow = drop.shape == DropShape::crater ? 1 : 0;
   for (int y = window.top; y < window.bottom; ++y) {
     const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));
     const auto height = static_cast<float>(amplitude * std::exp(-s));
-    float* row = field + element_index(patch.layout, window.left - patch.corner.x, y - patch.corner.y);
+    float* row = field + element_index(patch.layout, window.left - patch.window.left, y - patch.window.top);
     const std::uint8_t* is_joined = joined.row(y - window.top);
     for (std::size_t x = 0; x < across.size(); ++x) {
       row[x] = static_cast<float>(is_joined[x]) * height * across[x].second * (1 - hollow * (s + across[x].first));
@@ -200,17 +164,27 @@ DropPatch PatchMaker::make(const Drop& drop, double age) const {
 
   // Each term reaches one cell further.
   const auto reach = static_cast<double>(series[1].coefficients.size());
-  Window window = seed.window.grown(reach, reach, cells_);
-  window.left -= window.left % kTileSide;
-  window.right = std::min(round_up(window.right, kTileSide), cells_.width);
+  const Window window = map_.window_over({seed.window.left - reach, seed.window.top - reach},
+                                         {seed.window.right + reach, seed.window.bottom + reach});
   const Layout layout = layout_for(window.width(), window.height());
   const std::size_t size = element_count(layout);
-  DropPatch patch{{window.left, window.top}, layout, decltype(DropPatch::levels)(2 * size)};
+  DropPatch patch{window, layout, decltype(DropPatch::levels)(2 * size)};
 
+  const std::size_t first = element_index(layout, 0, 0);
   std::vector<std::uint8_t> links(size);
-  for (int y = 0; y < layout.height; ++y) {
-    std::copy_n(links_.row(window.top + y) + window.left, layout.width, &links[element_index(layout, 0, y)]);
+  map_.copy(map_.links, window, &links[first], layout.pitch);
+  const WetCells& wet = waves_.water;
+  std::vector<float> openings(wet.is_cut() && !map_.is_open_water(window) ? 3 * size : 0);
+  if (!openings.empty()) {
+    map_.copy(wet.east_faces, window, &openings[first], layout.pitch);
+    map_.copy(wet.south_faces, window, &openings[size + first], layout.pitch);
+    map_.copy(wet.per_water, window, &openings[2 * size + first], layout.pitch);
   }
+  const Basin basin{{.links = host_address(links.data()),
+                     .openings = host_address(openings.data()),
+                     .cells = layout,
+                     .weights = stencil_.series_weights(),
+                     .is_cut = static_cast<int>(!openings.empty())}};
   const bool is_broad = seed.radius > kBroadRadiusInCells * coarser_side(cells_);
   decltype(patch.levels) work((is_broad ? 7 : 5) * size);
   const auto field = [&](int index) { return host_address(&work[index * size]); };
@@ -226,11 +200,10 @@ DropPatch PatchMaker::make(const Drop& drop, double age) const {
     const double scale =
         level == 1 && plan_.recurrence == Recurrence::series ? std::exp(water_.damping * plan_.step) : 1;
     const std::vector<float> coefficients = sweep_coefficients(series[level], scale);
-    apply_series(*device, {layout, host_address(links.data()), stencil_.series_weights()},
+    apply_series(*device, basin,
                  {.newer = field(0),
                   .older = host_address(&patch.levels[level * size]),
-                  .coefficients = host_address(coefficients.data()),
-                  .terms = static_cast<int>(coefficients.size()),
+                  .terms = {host_address(coefficients.data()), static_cast<int>(coefficients.size())},
                   .gain = static_cast<float>(scale * series[level].constant)},
                  scratch);
   }

@@ -13,14 +13,15 @@ constexpr std::uint64_t kGustLabel = ~std::uint64_t{0};
 
 }  // namespace
 
-double first_drop_time(const Scene& scene) {
+double first_motion(const Scene& scene, double lead) {
   constexpr double kForgottenAfter = 16.2;  // lifetimes
-  double first = scene.time.end();
-  for (const Source& source : scene.sources) {
-    const Drop* impulse = std::get_if<Drop>(&source);
-    first = std::min(first, impulse != nullptr ? impulse->time : std::get<Rain>(source).start);
-  }
-  return std::max(first, scene.time.start - kForgottenAfter / scene.water.damping);
+  double first = has_source<Body, Swell, Wind, Gerstner>(scene.sources) ? 0 : scene.time.end();
+  const auto starting = [&](const auto& source, std::size_t /*index*/) { first = std::min(first, source.start); };
+  for_each_source<Rain>(scene.sources, starting);
+  for_each_source<Boat>(scene.sources, starting);
+  for_each_source<Oscillator>(scene.sources, starting);
+  for_each_listed_drop(scene.sources, [&](const Drop& drop, std::size_t /*index*/) { first = std::min(first, drop.time); });
+  return std::max(std::min(first, scene.time.end()), scene.time.start - lead - kForgottenAfter / scene.water.damping);
 }
 
 Shower::Shower(const Rain& rain, const Grid& domain, Random random, double from)
@@ -73,24 +74,37 @@ void Shower::advance() {
   }
 }
 
-DropSchedule::DropSchedule(const Scene& scene) {
-  const double from = first_drop_time(scene);
-  for (const Source& source : scene.sources) {
-    if (const Rain* rain = std::get_if<Rain>(&source)) {
-      // Counted among showers, so that adding an impulse does not change the rain.
-      showers_.emplace_back(*rain, scene.texels, Random(scene.seed).branch(showers_.size()), from);
-    } else if (std::get<Drop>(source).time >= from) {
-      impulses_.push_back(std::get<Drop>(source));
+DropSchedule::DropSchedule(const Scene& scene, double from, double slack) : slack_(slack) {
+  const Timing& timing = scene.time;
+  if (timing.loops) from = 0;
+  const auto list = [&](const Drop& drop, std::size_t source) {
+    if (drop.time >= from) listed_.push_back({drop, source});
+  };
+  for_each_listed_drop(scene.sources, list);
+  // Counted among showers, so that adding an impulse does not change the rain.
+  for_each_source<Rain>(scene.sources, [&](const Rain& rain, std::size_t source) {
+    showers_.emplace_back(Shower(rain, scene.texels, Random(scene.seed).branch(showers_.size()), from), source);
+  });
+  if (timing.loops) {
+    for (auto& [shower, source] : showers_) {
+      for (; std::isfinite(shower.next().time); shower.advance()) list(shower.next(), source);
     }
+    for (Listed& each : listed_)
+      each.drop.time = timing.start + slack / 2 + wrapped(each.drop.time - timing.start - slack / 2, timing.length());
   }
-  std::stable_sort(impulses_.begin(), impulses_.end(), [](const Drop& a, const Drop& b) { return a.time < b.time; });
+  std::stable_sort(listed_.begin(), listed_.end(), [](const Listed& a, const Listed& b) { return a.drop.time < b.drop.time; });
 }
 
-void DropSchedule::take_until(double time, double slack, const std::function<void(const Drop&)>& visit) {
-  for (; taken_ < impulses_.size() && impulses_[taken_].time <= time + slack; ++taken_) visit(impulses_[taken_]);
-  for (Shower& shower : showers_) {
-    for (; shower.next().time <= time; shower.advance()) visit(shower.next());
+void DropSchedule::take_until(double time, const Visit& visit) {
+  for (; taken_ < listed_.size() && listed_[taken_].drop.time <= time + slack_; ++taken_)
+    visit(listed_[taken_].drop, listed_[taken_].source);
+  for (auto& [shower, source] : showers_) {
+    for (; shower.next().time <= time; shower.advance()) visit(shower.next(), source);
   }
+}
+
+void DropSchedule::rewind_to(double time) {
+  taken_ = std::partition_point(listed_.begin(), listed_.end(), [&](const Listed& each) { return each.drop.time <= time; }) - listed_.begin();
 }
 
 }  // namespace ripplebake

@@ -9,8 +9,9 @@
 
 namespace ripplebake {
 
-// No drop before this matters: there is none, or damping has left under a ten-millionth of it by the first frame.
-double first_drop_time(const Scene& scene);
+// No source before this matters: there is none, or damping has left under a ten-millionth of it by `lead` seconds
+// before the first frame.
+double first_motion(const Scene& scene, double lead);
 
 // A Poisson process over the domain. Its drops depend on the seed, the domain and its own keys alone.
 class Shower {
@@ -39,16 +40,28 @@ class Shower {
 
 class DropSchedule {
  public:
-  explicit DropSchedule(const Scene& scene);
+  using Visit = std::function<void(const Drop& drop, std::size_t source)>;
+
+  // Of the drops from time `from`. A loop has those of one clip, each moved to lie after its first frame and no later
+  // than a clip from there. A listed drop up to `slack` seconds after an instant counts as at it, so that one meant
+  // for a frame is not missed by rounding.
+  DropSchedule(const Scene& scene, double from, double slack);
 
   // Visits the drops up to `time` that have not been visited, in an order that the scene alone decides.
-  // Impulses up to `slack` later come too, so that one meant for a frame is not missed by rounding.
-  void take_until(double time, double slack, const std::function<void(const Drop&)>& visit);
+  void take_until(double time, const Visit& visit);
+  // In a loop: makes those after `time` the ones to come.
+  void rewind_to(double time);
 
  private:
-  std::vector<Drop> impulses_;
+  struct Listed {
+    Drop drop;
+    std::size_t source;
+  };
+
+  double slack_;
+  std::vector<Listed> listed_;
   std::size_t taken_ = 0;
-  std::vector<Shower> showers_;
+  std::vector<std::pair<Shower, std::size_t>> showers_;
 };
 
 }  // namespace ripplebake

@@ -1,6 +1,8 @@
-// Which waves a scene's sources make, and for how long they are watched: what the solver must get right.
+// Which waves the solver's sources make, and for how long they are watched: what the solver must get right.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,15 +12,30 @@ namespace ripplebake {
 
 class Excitation {
  public:
-  explicit Excitation(const Scene& scene);
+  Excitation() = default;
+  // Swell, wind and Gerstner waves count only if the solver `carries_ambient`.
+  Excitation(const Scene& scene, bool carries_ambient);
 
   bool is_still() const { return kinds_.empty(); }
-  // rad/m. All but a twenty-thousandth of each kind of drop's energy lies at lower wavenumbers.
+  // rad/m. All but a twenty-thousandth of each kind of wave's energy lies at lower wavenumbers.
   double band_edge() const { return band_edge_; }
+  // rad/m. No kind has more than `share` of its energy at lower wavenumbers.
+  double lowest_wavenumber(double share) const;
+  // rad/m: the middle of the spectrum of the tallest kind.
+  double typical_wavenumber() const { return typical_; }
+  // m, from trough to crest, of the waves that arrive from outside the picture.
+  double ambient_height() const { return ambient_height_; }
+  // m: a drop this wide has as long waves, and as narrow a spectrum, as any source.
   double largest_radius() const { return largest_radius_; }
   // Wavenumbers whose frequencies must be right however little energy they hold, because the clip is long
   // enough to show them as standing waves. Both are 0 if there are none.
   Range standing_waves() const { return standing_; }
+
+  // rad/s. If the sources are all swells and oscillators, every part of the water moves at these frequencies alone.
+  std::optional<Range> tones() const { return tones_; }
+
+  // The share of the energy at each of some increasing wavenumbers, every kind counting alike.
+  std::vector<double> energy_shares(std::span<const double> k) const;
 
   // Errors e at increasing wavenumbers make the height field wrong by sqrt(sum w e^2), in relative L2.
   struct ErrorWeights {
@@ -28,21 +45,32 @@ class Excitation {
   ErrorWeights error_weights(std::span<const double> k) const;
 
  private:
-  struct DropKind {
-    DropShape shape;
-    double radius;  // m
-    double age;     // s, at which its waves are judged
+  struct Kind {
+    std::function<double(double)> energy;  // for each rad/m, in any unit
+    double highest;                        // rad/m, past which there is none
+    double age;                            // s, at which its waves are judged
+    double height;                         // m, roughly
   };
 
-  double energy_density(const DropKind& kind, double k) const;
-  double band_edge_of(const DropKind& kind) const;
+  void add_drops(const Scene& scene);
+  void add_movers(const Scene& scene);
+  void add_ambient(const Scene& scene);
+  void add_bump(DropShape shape, double radius, double age, double height);
+  void add_train(double k, double age, double height);
+  double wavenumber_below(const Kind& kind, double share) const;
+  std::vector<double> shares_of(const Kind& kind, std::span<const double> k) const;
 
   Water water_;
-  double texel_;
-  std::vector<DropKind> kinds_;
+  double texel_ = 0;
+  double widest_ = 0;    // m: a source wider than this can only make the domain's own longest waves
+  double way_out_ = 0;  // m that a wave may travel before it leaves by an open edge
+  std::vector<Kind> kinds_;
   double band_edge_ = 0;
+  double typical_ = 0;
+  double ambient_height_ = 0;
   double largest_radius_ = 0;
   Range standing_;
+  std::optional<Range> tones_;
 };
 
 }  // namespace ripplebake

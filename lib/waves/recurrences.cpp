@@ -16,9 +16,7 @@ SweepParams sweep_between(const Basin& basin, Levels from, Levels to, int sweeps
   params.previous = from.previous;
   params.next_current = to.current;
   params.next_previous = to.previous;
-  params.links = basin.links;
-  params.cells = basin.cells;
-  params.weights = basin.weights;
+  params.stencil = basin.stencil;
   params.sweeps = sweeps;
   return params;
 }
@@ -32,37 +30,58 @@ std::vector<float> sweep_coefficients(const Series& series, double scale) {
   return ordered;
 }
 
-void apply_series(Device& device, const Basin& basin, const SeriesStep& step, SeriesScratch scratch) {
-  const auto combine = [&](Floats result, float decay, Floats potential, float scale) {
-    const Weights weights{scale * basin.weights.x, scale * basin.weights.y, basin.weights.corner};
-    device.run<Pass::step>(
-        {result, potential, step.newer, step.older, basin.links, basin.cells, weights, decay, step.gain, step.lag},
-        basin.cells.width, basin.cells.height);
-  };
-  const bool laplacian_first = scratch.laplacian != 0;
-  if (laplacian_first) {
-    combine(scratch.laplacian, 0, step.newer, 1);
-    combine(scratch.carried, step.decay, step.older, step.blend);
-  }
+Terms upload_terms(Device& device, BufferKeeper& keep, const Series& series, double scale) {
+  if (series.coefficients.empty()) return {};
+  return {keep(upload_values(device, sweep_coefficients(series, scale))), static_cast<int>(series.coefficients.size())};
+}
 
-  const int sweeps = step.terms - 1;
-  int done = 0;
-  do {
+void copy_ghosts(Device& device, const Basin& basin, Levels fields) {
+  const auto [across, down] = basin.ghosts;
+  const Layout& cells = basin.cells();
+  if (across > 0) device.run<Pass::wrap>({fields.current, fields.previous, cells, across, down, 0}, 2 * across, cells.height);
+  if (down > 0) device.run<Pass::wrap>({fields.current, fields.previous, cells, across, down, 1}, cells.width, 2 * down);
+}
+
+void add_laplacian(Device& device, const Basin& basin, Floats result, const LaplacianStep& step) {
+  Stencil scaled = basin.stencil;
+  scaled.weights.x *= step.scale;
+  scaled.weights.y *= step.scale;
+  device.run<Pass::step>({result, step.potential, step.newer != 0 ? step.newer : step.potential,
+                          step.older != 0 ? step.older : step.potential, scaled, step.decay, step.gain, step.lag},
+                         scaled.cells.width, scaled.cells.height);
+}
+
+Floats sum_series(Device& device, const Basin& basin, const SeriesSum& sum, std::array<Levels, 2> scratch) {
+  const int sweeps = sum.terms.count - 1;
+  for (int done = 0;; std::swap(scratch[0], scratch[1])) {
     const int batch = next_batch(sweeps - done, device.most_sweeps(Recurrence::series));
-    SweepParams params = sweep_between(basin, scratch.sweeps[0], scratch.sweeps[1], batch);
-    params.source = laplacian_first ? scratch.laplacian : step.newer;
-    params.coefficients = step.coefficients + done * sizeof(float);
-    params.addend = laplacian_first ? scratch.carried : step.older;
-    params.scale = laplacian_first ? 1 : step.blend;
+    SweepParams params = sweep_between(basin, scratch[0], scratch[1], batch);
+    params.source = sum.source;
+    params.coefficients = sum.terms.coefficients + done * sizeof(float);
+    params.addend = sum.addend != 0 ? sum.addend : sum.source;
+    params.scale = sum.scale;
     params.starts = static_cast<int>(done == 0);
     done += batch;
     params.ends = static_cast<int>(done == sweeps);
-    if (laplacian_first && done == sweeps) params.next_current = step.older;
+    if (done == sweeps && sum.result != 0) params.next_current = sum.result;
     device.sweep(Recurrence::series, params);
-    std::swap(scratch.sweeps[0], scratch.sweeps[1]);
-  } while (done < sweeps);
+    copy_ghosts(device, basin, {params.next_current, params.next_previous});
+    if (done == sweeps) return params.next_current;
+  }
+}
 
-  if (!laplacian_first) combine(step.older, step.decay, scratch.sweeps[0].current, 1);
+void apply_series(Device& device, const Basin& basin, const SeriesStep& step, const SeriesScratch& scratch) {
+  const auto carry = [&](Floats result, Floats potential, float scale) {
+    add_laplacian(device, basin, result, {potential, scale, step.newer, step.older, step.decay, step.gain, step.lag});
+  };
+  if (scratch.laplacian == 0) {
+    carry(step.older, sum_series(device, basin, {step.newer, step.terms, step.older, step.blend}, scratch.sweeps), 1);
+    return copy_ghosts(device, basin, {step.older, step.older});
+  }
+  add_laplacian(device, basin, scratch.laplacian, {.potential = step.newer});
+  copy_ghosts(device, basin, {scratch.laplacian, scratch.laplacian});
+  carry(scratch.carried, step.older, step.blend);
+  sum_series(device, basin, {scratch.laplacian, step.terms, scratch.carried, 1, step.older}, scratch.sweeps);
 }
 
 void apply_leapfrog(Device& device, const Basin& basin, int sweeps, float decay, Levels& state, Levels& scratch) {

@@ -34,6 +34,11 @@ double anisotropy_error(const Water& water, const Excitation& excitation, const 
   return std::sqrt(sum / static_cast<double>(stencil.directions().size()));
 }
 
+bool is_too_oblong(const Grid& cells) {
+  const StencilSpectrum stencil(cells);
+  return square(std::max(stencil.dx() / stencil.dy(), stencil.dy() / stencil.dx())) > 5;
+}
+
 Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
   constexpr double kGoodEnough = 0.012;
   // Work grows as the cube of the refinement, so only small grids can afford it for its own sake. Making cells
@@ -49,15 +54,23 @@ Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
   const auto cells = static_cast<double>(texels.cells());
   const double affordable = stretch < 1.01 ? kAffordableCells : std::max(kAffordableToSquare, 2 * cells);
 
+  // Over terrain the fit cannot cancel the grid's own dispersion at every depth, and waves shorten in the shallows.
+  const auto error_on = [&](const Grid& grid) {
+    const double error = anisotropy_error(scene.water, excitation, grid);
+    if (!scene.terrain) return error;
+    if (is_too_oblong(grid)) return 1e9;
+    constexpr double kCellsPerWavelength = 20;
+    return std::max(error, kGoodEnough * square(excitation.typical_wavenumber() * coarser_side(grid) * kCellsPerWavelength / (2 * kPi)));
+  };
   Refinement best;
-  double least_error = anisotropy_error(scene.water, excitation, texels);
+  double least_error = error_on(texels);
   for (int finer = 1; finer <= kMostOnFinerAxis && least_error > kGoodEnough; ++finer) {
     const double coarser = std::min(std::round(finer * stretch), std::floor(affordable / cells / finer));
     const Vec2 times = aspect >= 1 ? Vec2{coarser, 1.0 * finer} : Vec2{1.0 * finer, coarser};
     if (coarser < finer || std::max(times.x * texels.width, times.y * texels.height) > limits::kTexelsPerSide) break;
     const Refinement tried{texels.width == 1 ? 1 : static_cast<int>(times.x),
                            texels.height == 1 ? 1 : static_cast<int>(times.y)};
-    const double error = anisotropy_error(scene.water, excitation, texels.refined(tried.across, tried.down));
+    const double error = error_on(texels.refined(tried.across, tried.down));
     if (error < 0.7 * least_error) {
       best = tried;
       least_error = error;

@@ -16,6 +16,9 @@ struct Refinement {
 // Relative L2 error in height that no fit can remove, because the stencil's speed varies with direction.
 double anisotropy_error(const Water& water, const Excitation& excitation, const Grid& cells);
 
+// Whether the stencil gives a side neighbour a negative weight, which the operator over terrain cannot bear.
+bool is_too_oblong(const Grid& cells);
+
 // The fewest cells that make that error small, or the best that is affordable. Small textures get finer cells,
 // and oblong texels get squarer ones.
 Refinement choose_refinement(const Scene& scene, const Excitation& excitation);

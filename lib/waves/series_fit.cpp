@@ -75,6 +75,18 @@ void SeriesFit::add_term() {
   std::swap(newest_, older_);
 }
 
+std::vector<double> fit_sum(std::span<const double> mu, std::vector<double> weights, std::vector<double> targets,
+                            int most_terms) {
+  for (std::size_t i = 0; i < mu.size(); ++i) {
+    weights[i] /= 4 * mu[i];
+    targets[i] *= -4 * mu[i];
+  }
+  SeriesFit fit(mu, weights, targets, 0);
+  do fit.add_term();
+  while (fit.error() > 1 && fit.terms() < most_terms && !fit.is_full());
+  return fit.series().coefficients;
+}
+
 std::vector<double> sample_angles(int count) {
   std::vector<double> angles(count);
   for (int i = 0; i < count; ++i) angles[i] = (i + 0.5) * kPi / count;

@@ -45,6 +45,11 @@ class SeriesFit {
   double error_;
 };
 
+// The coefficients c for which sum_j c[j] U_j(1 - 2 mu) fits the targets: to a weighted error of 1, or as nearly as
+// `most_terms` can.
+std::vector<double> fit_sum(std::span<const double> mu, std::vector<double> weights, std::vector<double> targets,
+                            int most_terms);
+
 // The centres of `count` equal steps of the angle phi, from 0 to pi.
 std::vector<double> sample_angles(int count);
 

@@ -15,7 +15,7 @@ double coarser_side(const Grid& grid) {
   return std::max(grid.dx(), grid.dy());
 }
 
-StencilSpectrum::StencilSpectrum(const Grid& cells)
+StencilSpectrum::StencilSpectrum(const Grid& cells, bool is_cut)
     : dx_(cells.width == 1 ? coarser_side(cells) : cells.dx()),
       dy_(cells.height == 1 ? coarser_side(cells) : cells.dy()),
       k_step_(kLastResolved / coarser_side(cells) / kTableSteps) {
@@ -23,7 +23,7 @@ StencilSpectrum::StencilSpectrum(const Grid& cells)
   // land. For square cells this is 6 / dx^2, against 16 / (3 dx^2) in open water. The margin covers rounding.
   const double x = 1 / square(dx_);
   const double y = 1 / square(dy_);
-  largest_ = 1.0005 * 2 * (x + y + std::sqrt(x * x - x * y + y * y));
+  largest_ = (is_cut ? 4.0 / 3 : 1.0005) * 2 * (x + y + std::sqrt(x * x - x * y + y * y));
 
   if (cells.width == 1 || cells.height == 1) {
     directions_ = {cells.height == 1 ? 0 : kPi / 2};

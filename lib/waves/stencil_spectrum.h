@@ -19,7 +19,8 @@ inline double share_at_angle(double phi) { return square(std::sin(phi / 2)); }
 
 class StencilSpectrum {
  public:
-  explicit StencilSpectrum(const Grid& cells);
+  // Cells that a shore cuts are lighter than whole ones, and need room for larger eigenvalues.
+  explicit StencilSpectrum(const Grid& cells, bool is_cut = false);
 
   double dx() const { return dx_; }
   double dy() const { return dy_; }

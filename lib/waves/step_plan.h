@@ -9,6 +9,9 @@
 
 namespace ripplebake {
 
+// Of one core with AVX-512, for estimates.
+inline constexpr double kSeriesUpdatesPerCoreSecond = 6e9;
+
 struct StepPlan {
   Recurrence recurrence = Recurrence::series;
   // At least one of these is 1. A step spans frames when the waves would move so little in one frame that rounding
@@ -23,6 +26,11 @@ struct StepPlan {
   Series advance;
   Series viscous;
 
+  // Over terrain, `advance` is the square of the turn at the greatest depth, and is applied this many times a step.
+  // The heights are first sharpened by `sharpening` times L, for surface tension and the grid's own dispersion.
+  int bed_order = 0;
+  double sharpening = 0;  // m^2
+
   // With the leapfrog, a step is this many five-point sweeps.
   int leapfrog_sweeps = 0;
 
@@ -36,12 +44,28 @@ struct StepPlan {
   int sweeps_per_step() const;
   // The first step that ends at or after a frame.
   std::int64_t step_reaching(int frame) const {
-    return (frame * steps_per_frame + frames_per_step - 1) / frames_per_step;
+    const std::int64_t scaled = frame * steps_per_frame;
+    return (scaled > 0 ? scaled + frames_per_step - 1 : scaled) / frames_per_step;
   }
 };
 
-// The cheapest stable plan that is accurate for these sources. Throws InputError if the scene needs more steps
-// than the limit.
-StepPlan plan_steps(const Scene& scene, const Excitation& excitation, const Grid& cells);
+// What a plan is made for.
+struct StepNeeds {
+  const Scene& scene;
+  const Excitation& excitation;
+  Grid cells;
+  bool is_cut = false;
+  double duration = 0;  // s, from the first step to the last
+};
+
+// The cheapest stable plan that is accurate for these sources over a level bed. Throws InputError if the scene needs
+// more steps than the limit.
+StepPlan plan_steps(const StepNeeds& needs);
+
+// The fewest steps a frame that keep `rate` times a step within `most`. Throws as above.
+std::int64_t steps_per_frame(const StepNeeds& needs, double rate, double most);
+
+// As many frames as a straight line between two levels can stand for, within `longest` seconds.
+std::int64_t frames_per_step(const StepNeeds& needs, double longest);
 
 }  // namespace ripplebake

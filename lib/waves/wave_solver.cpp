@@ -1,129 +1,182 @@
 #include "waves/wave_solver.h"
 
-#include "shore/neighbours.h"
+#include "core/error.h"
+#include "core/limits.h"
+#include "waves/dispersion.h"
+#include "waves/field_change.h"
+#include "waves/slide.h"
 
 namespace ripplebake {
 
-WavePlan plan_waves(const Scene& scene, const Excitation& excitation, Refinement refinement) {
-  WavePlan plan;
-  plan.refinement = refinement;
-  plan.cells = scene.texels.refined(refinement.across, refinement.down);
-  plan.band_edge = excitation.band_edge();
-  plan.has_broad_drops = excitation.largest_radius() > kBroadRadiusInCells * coarser_side(plan.cells);
-  plan.steps = plan_steps(scene, excitation, plan.cells);
-  plan.first_step =
-      static_cast<std::int64_t>(std::floor((first_drop_time(scene) - scene.time.start) / plan.steps.step));
-  plan.last_step = plan.steps.step_reaching(scene.time.frames - 1);
-  return plan;
-}
-
-WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan, const WaterMask& wet)
+WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan)
     : device_(device),
+      scene_(scene),
       plan_(plan),
-      time_(scene.time),
-      damping_(scene.water.damping),
-      decay_(static_cast<float>(std::exp(-scene.water.damping * plan.steps.step))),
-      texels_(layout_for(wet.width, wet.height)),
-      links_(plan.refinement.is_none() ? links_of(wet)
-                                       : links_of(refined(wet, plan.refinement.across, plan.refinement.down))),
-      injector_(scene, plan.cells, plan.steps, plan.band_edge, wet, links_),
+      stepper_(device, scene.water, plan),
+      cells_(stepper_.basin().cells()),
+      injector_(device, scene, plan, stepper_),
+      ambient_({device, scene, plan}),
+      movers_(find_movers(scene, plan.bed, plan.water.cells.grid)),
+      pressures_(movers_.size()),
+      stamper_(device, plan.water.cells),
       next_step_(plan.first_step) {
-  basin_ = {layout_for(links_.width, links_.height), keep_(upload_field(device, links_)), plan.steps.weights};
-  state_ = allocate_levels();
-  scratch_.sweeps[0] = allocate_levels();
-  if (!plan.steps.advance.coefficients.empty()) {
-    scratch_.sweeps[1] = allocate_levels();
-    if (plan.has_broad_drops) {
-      scratch_.laplacian = keep_(allocate_floats(device, basin_.cells));
-      scratch_.carried = keep_(allocate_floats(device, basin_.cells));
-    }
-    advance_coefficients_ = keep_(upload_values(device, sweep_coefficients(plan.steps.advance, decay_)));
-  }
-  if (plan.steps.has_own_viscous_pass())
-    viscous_coefficients_ = keep_(upload_values(device, sweep_coefficients(plan.steps.viscous)));
-  texel_links_ = basin_.links;
-  if (!plan.refinement.is_none()) {
-    texel_links_ = keep_(upload_field(device, links_of(wet)));
-    texel_averages_ = keep_(allocate_floats(device, texels_));
-    texel_heights_ = keep_(allocate_floats(device, texels_));
-  }
+  state_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
+  if (plan.steps.frames_per_step > 1) blended_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
+  const Losses& losses = plan.losses;
+  if (losses.is_none()) return;
+  kept_ = keep_(upload_field(device, tabulate<float>(cells_.width, cells_.height, [&](int x, int y) {
+                               const double rate = losses.by_column[x] + losses.by_row[y] + losses.at_shore(x, y);
+                               return rate == 0 ? 1 : std::exp(-rate * plan.steps.step);
+                             })));
 }
 
-Levels WaveSolver::allocate_levels() {
-  return {keep_(allocate_floats(device_, basin_.cells)), keep_(allocate_floats(device_, basin_.cells))};
+std::int64_t WaveSolver::within_loop(std::int64_t step) const {
+  const std::int64_t loop = plan_.steps_per_loop;
+  return loop == 0 ? step : ((step - 1) % loop + loop) % loop + 1;
 }
 
-SurfaceFields WaveSolver::advance_to(int frame, const std::function<void(std::int64_t)>& on_step) {
-  const double now = time_.time_of(frame);
-  const auto end_of = [&](std::int64_t step) { return time_.start + static_cast<double>(step) * plan_.steps.step; };
-  const auto inject = [&](std::int64_t step) {
-    if (injector_.inject(device_, std::min(now, end_of(step)), end_of(step), state_)) is_still_ = false;
-  };
-  const bool spans_frames = plan_.steps.frames_per_step > 1;
-  if (spans_frames && next_step_ > plan_.first_step) inject(next_step_ - 1);  // drops since the last frame
-  for (; next_step_ <= plan_.steps.step_reaching(frame); ++next_step_) {
-    if (!is_still_) step();
-    inject(next_step_);
-    if (on_step) on_step(next_step_);
-  }
-  const Floats heights = spans_frames && !is_still_ ? blend_levels(end_of(next_step_ - 1) - now) : state_.current;
-  return {heights, plan_.refinement.is_none() ? heights : reduce_to_texels(heights), texel_links_};
+// Just past a half rounds up, so that a tie falls the same way at both ends of a loop.
+Vec2 WaveSolver::whole_cells_travelled(std::int64_t within) const {
+  const Vec2 cells = in_cells(followed_travel(scene_, end_of(within)), plan_.water.cells.grid);
+  return {std::floor(cells.x + 0.5013), std::floor(cells.y + 0.5013)};
 }
 
-// A straight line between the levels, with their damping taken out.
-Floats WaveSolver::blend_levels(double before_end) {
-  const double share = before_end / plan_.steps.step;
-  const Floats blended = scratch_.sweeps[0].current;
-  device_.run<Pass::step>({blended,
-                           state_.current,
-                           state_.current,
-                           state_.previous,
-                           basin_.links,
-                           basin_.cells,
-                           {},
-                           static_cast<float>(std::exp(damping_ * before_end)),
-                           static_cast<float>(1 - share),
-                           static_cast<float>(-share * decay_)},
-                          basin_.cells.width, basin_.cells.height);
-  return blended;
-}
-
-void WaveSolver::step() {
+SolverState WaveSolver::advance_to(int frame, const StepListener& on_step) {
+  if (scene_.time.loops && steps_taken_ == 0) settle(on_step);
   const StepPlan& steps = plan_.steps;
-  if (steps.recurrence == Recurrence::leapfrog)
-    return apply_leapfrog(device_, basin_, steps.leapfrog_sweeps, decay_, state_, scratch_.sweeps[0]);
+  const auto before_end_of = [&](std::int64_t step) {
+    return static_cast<double>(std::max<std::int64_t>(step * steps.frames_per_step - frame * steps.steps_per_frame, 0)) / scene_.time.fps;
+  };
+  // Drops that have fallen since the last frame, within a step that spans frames.
+  if (steps.frames_per_step > 1 && steps_taken_ > 0) inject_drops(within_loop(next_step_ - 1), before_end_of(next_step_ - 1));
+  while (next_step_ <= steps.step_reaching(frame)) take_step(before_end_of(next_step_), on_step);
 
-  const std::vector<double>& viscous = steps.viscous.coefficients;
-  apply_series(device_, basin_,
-               {.newer = state_.current,
-                .older = state_.previous,
-                .coefficients = advance_coefficients_,
-                .terms = static_cast<int>(steps.advance.coefficients.size()),
-                .gain = 2,
-                .decay = decay_,
-                .lag = decay_,
-                .blend = viscous.size() == 1 ? static_cast<float>(-square(decay_) * viscous[0]) : 0},
-               scratch_);
-  std::swap(state_.current, state_.previous);
-  if (!steps.has_own_viscous_pass()) return;
-  apply_series(device_, basin_,
-               {.newer = state_.previous,
-                .older = state_.previous,
-                .coefficients = viscous_coefficients_,
-                .terms = static_cast<int>(viscous.size())},
-               scratch_);
+  const std::int64_t within = within_loop(next_step_ - 1);
+  const double before_end = is_still_ ? 0 : before_end_of(next_step_ - 1);
+  return {before_end > 0 ? blend_levels(before_end) : state_,
+          in_cells(followed_travel(scene_, end_of(within)), plan_.water.cells.grid) - whole_cells_travelled(within)};
 }
 
-Floats WaveSolver::reduce_to_texels(Floats heights) {
-  const auto [across, down] = plan_.refinement;
-  device_.run<Pass::average>({heights, texel_averages_, basin_.cells, texels_, across, down}, texels_.width,
-                             texels_.height);
-  // Half the variance of n evenly spaced cells about a texel's centre, in texels squared.
-  const auto excess = [](int n) { return static_cast<float>((1 - 1 / square(n)) / 24); };
-  device_.run<Pass::sharpen>(
-      {texel_averages_, texel_heights_, texel_links_, texels_, {-excess(across), -excess(down), 0}}, texels_.width,
-      texels_.height);
-  return texel_heights_;
+// Runs until a lap changes so little that the next will be within the tolerance, which is sooner than the damping
+// alone would have it wherever waves can leave or break. The laps that the lead needs are still to come.
+void WaveSolver::settle(const StepListener& on_step) {
+  const std::int64_t loop = plan_.steps_per_loop;
+  const std::int64_t end = -divide_up(plan_.lead_frames, scene_.time.frames) * loop;
+  const Grid picture = plan_.grid.picture_cells();
+  const Cell corner = plan_.grid.corner(plan_.grid.refinement);
+  const auto in_picture = [&] { return state_.current + sizeof(float) * (static_cast<std::size_t>(corner.y) * cells_.pitch + corner.x); };
+  FieldChange gauge(device_, {picture.width, picture.height, cells_.pitch});
+  const double fall = std::exp(-scene_.water.damping * scene_.time.length());
+
+  int calm_laps = 0;
+  for (int laps = 0; !plan_.is_sure_to_settle || next_step_ <= end; ++laps) {
+    do take_step(0, on_step);
+    while (within_loop(next_step_) != 1);
+    const double change = gauge.since_mark(in_picture());
+    gauge.mark(in_picture());
+    // The first lap is a part of one. A picture that is still may only be waiting for waves from outside it.
+    calm_laps = laps > 0 && onset() == 1 && change * fall < 0.6 * kSeamTolerance ? calm_laps + 1 : 0;
+    if (calm_laps > (change == 0 ? 100 : 0)) break;
+    if (laps > limits::kRunInClips) {
+      throw InputError("{}: after 1,000 clip lengths the loop still changes by {:.2g}% a clip, as some waves cannot leave; raise it",
+                       scene_.origins.place("/water/damping"), 100 * change);
+    }
+  }
+  next_step_ = end + 1;
+}
+
+// A pressure p makes a step take its turn from h + p in place of h. So it is added to the heights for the step, and
+// then taken out of all that it was carried into.
+void WaveSolver::take_step(double before_end, const StepListener& on_step) {
+  const std::int64_t within = within_loop(next_step_);
+  const bool is_pressed = find_pressures(within - 1);
+  if (is_pressed) {
+    is_still_ = false;
+    press(1, 0);
+    copy_ghosts(device_, stepper_.basin(), state_);
+  }
+  if (!is_still_) stepper_.step(state_);
+  if (is_pressed) press(-2 * stepper_.decay(), -1);
+
+  const Vec2 moved = whole_cells_travelled(within) - whole_cells_travelled(within - 1);
+  for (const Floats level : {state_.current, state_.previous}) {
+    if (length(moved) > 0) slide(device_, cells_, level, level, stepper_.scratch().sweeps[0].current, moved);
+    if (kept_ != 0 && !is_still_) combine(device_, cells_, level, {.first = level, .weights = kept_});
+  }
+  if (!ambient_.is_empty() && (scene_.time.loops || end_of(within) > -1e-6 * plan_.steps.step)) {
+    ambient_.drive(static_cast<double>(within) * plan_.steps.step, onset(), state_);
+    is_still_ = false;
+  }
+  if (scene_.time.loops && (within == 1 || steps_taken_ == 0)) injector_.rewind_to(end_of(within - 1));
+  inject_drops(within, before_end);
+  ++next_step_;
+  ++steps_taken_;
+  if (on_step) on_step(steps_taken_);
+}
+
+void WaveSolver::inject_drops(std::int64_t within, double before_end) {
+  if (injector_.inject(end_of(within) - before_end, end_of(within), state_)) is_still_ = false;
+  if (!is_still_) copy_ghosts(device_, stepper_.basin(), state_);
+}
+
+// Each is averaged under a triangle that reaches a step either way. That joins up a fast mover's trail, and it cancels,
+// to fourth order, the excess with which long steps would answer a pressure.
+bool WaveSolver::find_pressures(std::int64_t within) {
+  const double step = plan_.steps.step;
+  const Grid& grid = plan_.water.cells.grid;
+  const Vec2 travelled = whole_cells_travelled(within);
+  bool any = false;
+  for (std::size_t i = 0; i < movers_.size(); ++i) {
+    std::vector<Footprint>& prints = pressures_[i];
+    prints.clear();
+    const int samples = movers_[i].samples_in(step);
+    for (int j = 1 - samples; j < samples; ++j) {
+      const std::optional<Contact> contact = movers_[i].at(end_of(within) + step * j / samples);
+      if (!contact) continue;
+      Footprint print = contact->pressure;
+      print.centre = print.centre - Vec2{travelled.x * grid.dx(), -travelled.y * grid.dy()};
+      print.strength *= onset() * (samples - std::abs(j)) / square(samples);
+      if (!prints.empty() && length(prints.back().centre - print.centre) == 0 && prints.back().heading == print.heading) {
+        prints.back().strength += print.strength;
+      } else {
+        prints.push_back(print);
+      }
+      any = true;
+    }
+  }
+  return any;
+}
+
+void WaveSolver::press(float onto_current, float onto_previous) {
+  for (const std::vector<Footprint>& prints : pressures_) {
+    stamper_.stamp(prints, {.first = state_.current, .second = state_.previous, .planes = 1,
+                            .first_gains = {onto_current}, .second_gains = {onto_previous}});
+  }
+}
+
+// The levels a little earlier, on the typical wave through those that there are. Tones are steady, and other waves
+// have their damping taken out.
+Levels WaveSolver::blend_levels(double before_end) {
+  const std::optional<Range> tones = plan_.excitation.tones();
+  const double frequency = tones ? (tones->low + tones->high) / 2 : angular_frequency(scene_.water, plan_.excitation.typical_wavenumber());
+  const double damping = tones ? 0 : scene_.water.damping;
+  const double step = plan_.steps.step;
+  const auto blend = [&](Floats result, double earlier) {
+    const double scale = std::exp(damping * earlier) / std::sin(frequency * step);
+    combine(device_, cells_, result,
+            {.first = state_.current, .gain = scale * std::sin(frequency * (step - earlier)), .second = state_.previous,
+             .lag = scale * std::sin(frequency * earlier) * std::exp(-damping * step)});
+  };
+  blend(blended_.current, before_end);
+  blend(blended_.previous, before_end + step);
+  return blended_;
+}
+
+// The strength of the steady sources. An abrupt start would make short, slow waves that stay long after the rest have
+// left by an open edge, so there they set in along an error function.
+double WaveSolver::onset() const {
+  const double done = static_cast<double>(steps_taken_) * plan_.steps.step;
+  return done >= plan_.onset ? 1 : (1 + std::erf(6 * (done / plan_.onset - 0.5))) / 2;
 }
 
 }  // namespace ripplebake

@@ -1,72 +1,66 @@
+// Steps the water: free waves, then losses, then sources.
 #pragma once
 
 #include <functional>
-#include <vector>
 
-#include "compute/field.h"
+#include "waves/ambient_drive.h"
 #include "waves/drop_injector.h"
-#include "waves/refinement.h"
+#include "waves/movers.h"
 
 namespace ripplebake {
 
-// All that is decided before the first step.
-struct WavePlan {
-  Refinement refinement;
-  Grid cells;
-  double band_edge = 0;
-  bool has_broad_drops = false;
-  StepPlan steps;
-  // Steps are counted from the first frame, so a clip that starts late begins at a negative one.
-  std::int64_t first_step = 0;
-  std::int64_t last_step = 0;
+// Hears how many steps have been given out.
+using StepListener = std::function<void(std::int64_t)>;
 
-  double step_count() const { return static_cast<double>(std::max<std::int64_t>(last_step - first_step, 0)); }
-};
-
-WavePlan plan_waves(const Scene& scene, const Excitation& excitation, Refinement refinement);
-
-// Where the water stands, as fields on the device. Heights are in metres, and 0 on land.
-struct SurfaceFields {
-  Floats cell_heights = 0;
-  Floats texel_heights = 0;
-  Bytes texel_links = 0;
+// The state at a frame. It is good until the solver moves on.
+struct SolverState {
+  Levels levels;  // m, at the frame's instant and a step earlier
+  Vec2 lag;               // cells east and south, by which a followed boat has run ahead of the grid
 };
 
 class WaveSolver {
  public:
-  // `device` and `wet` must outlive the solver.
-  WaveSolver(Device& device, const Scene& scene, const WavePlan& plan, const WaterMask& wet);
+  // All must outlive it, and the plan must not be still.
+  WaveSolver(Device& device, const Scene& scene, const WavePlan& plan);
 
-  // Frames must be asked for in rising order. `on_step` hears the number of each step as it is given out. The
-  // fields are good until the next call.
-  SurfaceFields advance_to(int frame, const std::function<void(std::int64_t)>& on_step = {});
+  // Frames must be asked for in rising order, from no earlier than the plan's lead. A loop settles first, and throws
+  // InputError if it cannot.
+  SolverState advance_to(int frame, const StepListener& on_step);
+
+  Stepper& stepper() { return stepper_; }
 
  private:
-  Levels allocate_levels();
-  void step();
-  Floats blend_levels(double before_end);
-  Floats reduce_to_texels(Floats heights);
+  // In a loop, from 1 to its length, so that every lap does the same arithmetic.
+  std::int64_t within_loop(std::int64_t step) const;
+  double end_of(std::int64_t within) const { return scene_.time.start + static_cast<double>(within) * plan_.steps.step; }
+  Vec2 whole_cells_travelled(std::int64_t within) const;
+
+  void settle(const StepListener& on_step);
+  void take_step(double before_end, const StepListener& on_step);
+  void inject_drops(std::int64_t within, double before_end);
+  bool find_pressures(std::int64_t within);
+  void press(float onto_current, float onto_previous);
+  Levels blend_levels(double before_end);
+  double onset() const;
 
   Device& device_;
-  WavePlan plan_;
-  Timing time_;
-  double damping_;
-  float decay_;  // over a step
-  Layout texels_;
-  Raster<std::uint8_t> links_;
+  const Scene& scene_;
+  const WavePlan& plan_;
+  Stepper stepper_;
+  const Layout& cells_;
   DropInjector injector_;
+  AmbientDrive ambient_;
+  std::vector<Mover> movers_;
+  std::vector<std::vector<Footprint>> pressures_;  // of each mover, for this step
+  Stamper stamper_;
 
   BufferKeeper keep_;
-  Basin basin_;
   Levels state_;
-  SeriesScratch scratch_;
-  Floats advance_coefficients_ = 0;
-  Floats viscous_coefficients_ = 0;
-  Bytes texel_links_ = 0;
-  Floats texel_averages_ = 0;
-  Floats texel_heights_ = 0;
+  Floats kept_ = 0;  // by cell, the share of all motion that a step's losses leave; null if there are none
+  Levels blended_;
 
   std::int64_t next_step_;
+  std::int64_t steps_taken_ = 0;
   bool is_still_ = true;
 };
 

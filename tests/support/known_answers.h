@@ -23,12 +23,12 @@ inline double drop_height(const Drop& drop, Vec2 at) {
   return drop.amplitude * std::exp(-s) * (drop.shape == DropShape::crater ? 1 - s : 1);
 }
 
-// A drop at `time`, by the Hankel integral, with its first reflections in the domain's walls.
+// A drop at `time`, by the Hankel integral, with its first reflections in the domain's walls if it has any.
 inline Plane hankel_drop(const Scene& scene, const Drop& drop, double time) {
   const Grid& grid = scene.texels;
   const double dr = drop.radius / 16;
   const double farthest = 2 * length(grid.size);
-  const double dk = 0.25 / farthest;
+  const double dk = 0.25 / std::max(farthest, scene.has_open_side() ? time * std::sqrt(scene.water.gravity * scene.water.depth) : 0);
   std::vector<double> profile(static_cast<std::size_t>(farthest / dr) + 2);
   for (int n = 0; n * dk < 6.5 / drop.radius; ++n) {
     const double k = (n + 0.5) * dk;
@@ -44,6 +44,7 @@ inline Plane hankel_drop(const Scene& scene, const Drop& drop, double time) {
     double height = 0;
     for (const double x : {drop.position.x, 2 * low.x - drop.position.x, 2 * high.x - drop.position.x}) {
       for (const double y : {drop.position.y, 2 * low.y - drop.position.y, 2 * high.y - drop.position.y}) {
+        if (scene.has_open_side() && (x != drop.position.x || y != drop.position.y)) continue;
         const double r = length(at - Vec2{x, y}) / dr;
         const auto i = static_cast<std::size_t>(r);
         height += std::lerp(profile.at(i), profile.at(i + 1), r - static_cast<double>(i));

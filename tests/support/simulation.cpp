@@ -8,15 +8,15 @@ namespace ripplebake::test {
 Simulation::Simulation(const json& scene, std::unique_ptr<Device> device)
     : device_(std::move(device)),
       job_(prepare_job(scene_of(scene))),
-      solver_(*device_, job_.scene, job_.waves, job_.wet) {}
+      maps_(*device_, job_.scene, job_.shore, job_.wet, job_.waves) {}
 
 std::vector<Plane> Simulation::map(const std::string& name, int frame) {
   const MapKind& kind = map_kind(name);
-  if (!renderers_.contains(name)) renderers_[name] = kind.make({*device_, job_.scene, job_.waves, job_.wet});
-  const int channels = kind.needs(job_.scene, job_.waves.cells).channels;
+  const int channels = kind.needs(job_.scene, job_.waves.grid).channels;
   const int pitch = frame_pitch(job_.scene);
   const Buffer samples = device_->allocate(sizeof(float) * channels * pitch * grid().height, Access::read_back);
-  renderers_[name](solver_.advance_to(frame), {samples.address, pitch, channels, 0, 0});
+  maps_.move_to(frame);
+  maps_.draw(kind, {samples.address, pitch, channels, 0, 0});
   device_->read_back(samples);
   device_->submit()();
 
@@ -28,6 +28,22 @@ std::vector<Plane> Simulation::map(const std::string& name, int frame) {
     }
   }
   return planes;
+}
+
+double Simulation::volume(int frame) {
+  const WetCells& water = job_.waves.water;
+  const Layout cells = layout_for(water.wet.width, water.wet.height);
+  const Buffer copy = allocate_floats(*device_, cells, Access::read_back);
+  maps_.move_to(frame);
+  combine(*device_, cells, copy.address, {maps_.surface().cell_heights()});
+  device_->read_back(copy);
+  device_->submit()();
+  double total = 0;
+  for (int y = 0; y < cells.height; ++y) {
+    for (int x = 0; x < cells.width; ++x)
+      total += water.water_in(x, y) * reinterpret_cast<const float*>(copy.host)[element_index(cells, x, y)];
+  }
+  return total * water.cells.grid.dx() * water.cells.grid.dy();
 }
 
 Plane sampled(const Grid& grid, const std::function<double(Vec2)>& value_at) {

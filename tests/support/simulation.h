@@ -5,6 +5,7 @@
 
 #include "bake/job.h"
 #include "compute/cpu/cpu_device.h"
+#include "maps/wave_maps.h"
 #include "support/workspace.h"
 
 namespace ripplebake::test {
@@ -19,13 +20,14 @@ class Simulation {
   const Grid& grid() const { return job_.scene.texels; }
   // Y, or R, G and B. Frames must not go backwards.
   std::vector<Plane> map(const std::string& name, int frame);
+  // m^3 above rest, in the solver's own cells.
+  double volume(int frame);
   Plane height(int frame) { return map("height", frame)[0]; }
 
  private:
   std::unique_ptr<Device> device_;
   Job job_;
-  WaveSolver solver_;
-  std::map<std::string, MapRenderer> renderers_;
+  WaveMaps maps_;
 };
 
 // A function of the world, at the centre of each texel.

@@ -45,7 +45,7 @@ class CpuDevice final : public Device {
   int most_sweeps(Recurrence /*recurrence*/) const override { return cpu::kMostSweeps; }
 
   void sweep(Recurrence recurrence, const SweepParams& params) override {
-    const Layout& cells = params.cells;
+    const Layout& cells = params.stencil.cells;
     const int columns = cpu::strip_columns(recurrence);
     const int strips = divide_up(cells.width, columns);
     // A band repeats as many rows' work as there are sweeps, so bands are few: enough to share out evenly.
@@ -79,7 +79,9 @@ class CpuDevice final : public Device {
   void run_pass(Pass pass, std::span<const std::byte> params, int width, int height) override {
     if (pass == Pass::deposit) return deposit(*reinterpret_cast<const DepositParams*>(params.data()), width, height);
     constexpr int kCellsPerTask = 32768;
-    const int rows = std::max(1, kCellsPerTask / width);
+    // A row of these passes is many rows of a field.
+    const bool is_heavy = pass == Pass::fourier || pass == Pass::transpose || pass == Pass::steepest;
+    const int rows = std::max(1, kCellsPerTask / (is_heavy ? 16 : 1) / width);
     for_each(divide_up(height, rows), [&](int band) {
       cpu::run_rows(pass, params.data(), width, band * rows, std::min((band + 1) * rows, height));
     });
@@ -90,12 +92,12 @@ class CpuDevice final : public Device {
   void deposit(const DepositParams& params, int width, int height) {
     constexpr std::size_t kSpareTallyBytes = std::size_t{128} << 20;
     constexpr int kRowsPerTask = 8;
-    const std::size_t count = element_count(params.texels);
+    const std::size_t count = element_count(params.landing.texels);
     const int most = static_cast<int>(std::max<std::size_t>(2, 1 + kSpareTallyBytes / (count * sizeof(std::uint32_t))));
     const int workers = std::min({threads(), most, divide_up(height, 4 * kRowsPerTask)});
     spare_tallies_.resize(workers - 1);
     for (Buffer& tally : spare_tallies_) {
-      if (tally.size != count * sizeof(std::uint32_t)) tally = allocate_floats(*this, params.texels);
+      if (tally.size != count * sizeof(std::uint32_t)) tally = allocate_floats(*this, params.landing.texels);
     }
 
     std::atomic<int> next_row = 0;

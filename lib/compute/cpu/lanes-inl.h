@@ -176,6 +176,39 @@ KERNEL Real west_of(Real before, Real here) {
 }
 KERNEL Real east_of(Real here, Real after) { return join<1>(here, after, std::make_integer_sequence<int, kLanes>()); }
 
+// The lanes of one half of `a` and of `b`, in turn.
+template <int Half, int... Lane>
+KERNEL Real interleave(Real a, Real b, std::integer_sequence<int, Lane...> /*lanes*/) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+  std::array<float, 2 * kLanes> both{};
+  hn::StoreInterleaved2(a.lanes, b.lanes, kFloats, both.data());
+  return load(both.data() + Half * kLanes);
+#else
+  return decltype(a.lanes){__builtin_shufflevector(a.lanes.raw, b.lanes.raw, (Half * kLanes / 2 + Lane / 2 + Lane % 2 * kLanes)...)};
+#endif
+}
+
+// Each lane's column, for 16 rows from `from`, becomes part of a row. Interleaving a square's upper rows with its
+// lower ones, once for each bit of its size, transposes it.
+KERNEL void transpose_strip(Floats result, int to, int to_pitch, Floats values, int from, int from_pitch) {
+  for (int first = 0; first < 16; first += kLanes) {
+    std::array<Real, kLanes> rows;
+#pragma GCC unroll 16
+    for (int i = 0; i < kLanes; ++i) rows[i] = load(values, from + (first + i) * from_pitch);
+#pragma GCC unroll 4
+    for (int bit = 1; bit < kLanes; bit *= 2) {
+      const std::array<Real, kLanes> before = rows;
+#pragma GCC unroll 8
+      for (int i = 0; i < kLanes / 2; ++i) {
+        rows[2 * i] = interleave<0>(before[i], before[i + kLanes / 2], std::make_integer_sequence<int, kLanes>());
+        rows[2 * i + 1] = interleave<1>(before[i], before[i + kLanes / 2], std::make_integer_sequence<int, kLanes>());
+      }
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < kLanes; ++i) store(result, to + i * to_pitch + first, rows[i]);
+  }
+}
+
 #include "kernels/formulas.inl"
 
 }  // namespace ripplebake::HWY_NAMESPACE

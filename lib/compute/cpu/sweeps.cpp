@@ -34,7 +34,7 @@ struct Rows {
   const float* south;
   float* older;
   const float* constants;  // the series' source, or the leapfrog's centre weights in blocks of shore
-  const std::uint8_t* links;
+  int index;               // of their first cell, in a field
 };
 
 // Unrolled, since otherwise a third of the instructions count, or move the vectors that each turn hands on.
@@ -52,7 +52,8 @@ HWY_INLINE void for_each_vector(std::ptrdiff_t first, std::ptrdiff_t end, const 
 struct Leapfrog {
   static constexpr Recurrence kKind = Recurrence::leapfrog;
 
-  static HWY_INLINE void open(const Rows& rows, int first, int end, const Weights& weights, float /*coefficient*/) {
+  static HWY_INLINE void open(const Rows& rows, int first, int end, const Stencil& stencil, float /*coefficient*/) {
+    const Weights& weights = stencil.weights;
     const Real centre_weight = leapfrog_centre_weight(kLinkAll, weights);
     Real before = load(rows.centre + first - kLanes);
     Real here = load(rows.centre + first);
@@ -66,7 +67,8 @@ struct Leapfrog {
     });
   }
 
-  static HWY_INLINE void shore(const Rows& rows, int x, const Weights& weights, float /*coefficient*/) {
+  static HWY_INLINE void shore(const Rows& rows, int x, const Stencil& stencil, float /*coefficient*/) {
+    const Weights& weights = stencil.weights;
     const Real here = load(rows.centre + x);
     const Real sides = west_of(load(rows.centre + x - kLanes), here) + east_of(here, load(rows.centre + x + kLanes));
     store(rows.older + x, leapfrog(here, sides, load(rows.north + x) + load(rows.south + x), load(rows.older + x),
@@ -74,6 +76,8 @@ struct Leapfrog {
   }
 };
 
+// With `Graded`, the grades are read where they lie: copies would crowd the ring out of the first-level cache.
+template <bool Graded>
 struct Series {
   static constexpr Recurrence kKind = Recurrence::series;
 
@@ -81,7 +85,10 @@ struct Series {
     return column_of(load(rows.north + x), centre, load(rows.south + x), weights);
   }
 
-  static HWY_INLINE void open(const Rows& rows, int first, int end, const Weights& weights, float coefficient) {
+  static HWY_INLINE void open(const Rows& rows, int first, int end, const Stencil& stencil, float coefficient) {
+    const Weights& weights = stencil.weights;
+    const float* speeds = Graded ? pointer<float>(stencil.grades) + rows.index : nullptr;
+    const float* potentials = Graded ? speeds + plane_of(stencil.cells) : nullptr;
     Real before = column_at(rows, first - kLanes, load(rows.centre + first - kLanes), weights).blended;
     Real centre = load(rows.centre + first);
     Column here = column_at(rows, first, centre, weights);
@@ -89,8 +96,9 @@ struct Series {
       const Real next_centre = load(rows.centre + x + kLanes);
       const Column after = column_at(rows, x + kLanes, next_centre, weights);
       const Real term = series_term(centre, load(rows.older + x), load(rows.constants + x), coefficient);
-      store(rows.older + x, add_open_laplacian(term, west_of(before, here.blended), here,
-                                               east_of(here.blended, after.blended), weights));
+      const Real sum = add_open_laplacian(Graded ? Real(0.0f) : term, west_of(before, here.blended), here,
+                                          east_of(here.blended, after.blended), weights);
+      store(rows.older + x, Graded ? add_graded(term, centre, sum, load(speeds + x), load(potentials + x)) : sum);
       before = here.blended;
       here = after;
       centre = next_centre;
@@ -103,13 +111,13 @@ struct Series {
     east = east_of(centre, load(at + kLanes));
   }
 
-  static HWY_INLINE void shore(const Rows& rows, int x, const Weights& weights, float coefficient) {
+  static HWY_INLINE void shore(const Rows& rows, int x, const Stencil& stencil, float coefficient) {
     Around h;
     three_at(rows.north + x, h.north_west, h.north, h.north_east);
     three_at(rows.centre + x, h.west, h.centre, h.east);
     three_at(rows.south + x, h.south_west, h.south, h.south_east);
     const Real term = series_term(h.centre, load(rows.older + x), load(rows.constants + x), coefficient);
-    store(rows.older + x, add_shore_laplacian(term, h, load_byte(rows.links + x), weights));
+    store(rows.older + x, add_operator(term, stencil, h, rows.index + x));
   }
 };
 
@@ -130,7 +138,7 @@ class Wavefront {
     std::array<Slot*, 2 * kRing> order{};
     for (int i = 0; i < 2 * ring; ++i) order[i] = &slots_[1 + i % ring];
 
-    const Weights weights = p_.weights;
+    const Stencil stencil = p_.stencil;
     const Floats coefficients = p_.coefficients;
     const int blocks = columns_ / kBlock;
     int newest = 0;
@@ -145,8 +153,8 @@ class Wavefront {
         if (sweep <= blocks) prefetcher.fetch(sweep - 1);
         Slot& slot = *back[-sweep];
         const Rows rows{&back[-sweep - 1]->values[newer], &slot.values[newer], &back[-sweep + 1]->values[newer],
-                        &slot.values[newer ^ kColumns],   slot.constants(),    slot.links};
-        sweep_row(rows, slot, weights, kIsSeries ? pointer<float>(coefficients)[sweep] : 0.0f);
+                        &slot.values[newer ^ kColumns],   slot.constants(), slot.index};
+        sweep_row(rows, slot, stencil, kIsSeries ? pointer<float>(coefficients)[sweep] : 0.0f);
       }
       for (std::ptrdiff_t block = last; block < blocks; ++block) prefetcher.fetch(block);
       if (y - sweeps >= tile_.first_row) give_out(*back[-sweeps], y - sweeps);
@@ -163,6 +171,7 @@ class Wavefront {
   struct alignas(64) Slot {
     std::array<float, 3 * kColumns> values;
     const std::uint8_t* links;
+    int index;
     std::uint32_t open_blocks;  // a bit a block
     std::uint32_t shore_blocks;
 
@@ -187,7 +196,7 @@ class Wavefront {
 
   HWY_INLINE Prefetcher prefetcher_for(int row_in, int row_out) const {
     const auto at = [&](Floats field, int y) {
-      return pointer<float>(field) + index_of(p_.cells, tile_.first_column - kBlock, std::clamp(y, 0, p_.cells.height));
+      return pointer<float>(field) + index_of(p_.stencil.cells, tile_.first_column - kBlock, std::clamp(y, 0, p_.stencil.cells.height));
     };
     Prefetcher prefetcher{{at(p_.next_current, row_out), at(p_.ends != 0 ? p_.addend : p_.next_previous, row_out),
                            at(p_.starts != 0 ? p_.source : p_.current, row_in),
@@ -199,11 +208,11 @@ class Wavefront {
   HWY_INLINE void take_in(Slot& slot, int y) const {
     slot.open_blocks = 0;
     slot.shore_blocks = 0;
-    if (y < 0 || y >= p_.cells.height) {
+    if (y < 0 || y >= p_.stencil.cells.height) {
       slot.values.fill(0);
       return;
     }
-    const int index = index_of(p_.cells, tile_.first_column - kBlock, y);
+    const int index = index_of(p_.stencil.cells, tile_.first_column - kBlock, y);
     if constexpr (kIsSeries) copy_in(slot.constants(), p_.source, index);
     if (kIsSeries && p_.starts != 0) {
       const Real leading = load_one(p_.coefficients, 0);
@@ -215,11 +224,17 @@ class Wavefront {
       copy_in(slot.level(0), p_.current, index);
       copy_in(slot.level(1), p_.previous, index);
     }
-    slot.links = pointer<std::uint8_t>(p_.links) + index;
+    slot.links = pointer<std::uint8_t>(p_.stencil.links) + index;
+    slot.index = index;
     classify(slot);
+    for (int x = 0; p_.stencil.is_graded != 0 && x < columns_; x += kBlock) {
+      const float* speeds = pointer<float>(p_.stencil.grades) + index + p_.stencil.cells.pitch + x;
+      __builtin_prefetch(speeds, 0, kIntoSecondLevel);
+      __builtin_prefetch(speeds + plane_of(p_.stencil.cells), 0, kIntoSecondLevel);
+    }
     if constexpr (!kIsSeries) {
       for_each_shore_vector(slot, [&](int x) HWY_ATTR {
-        store(slot.constants() + x, leapfrog_centre_weight(load_byte(slot.links + x), p_.weights));
+        store(slot.constants() + x, leapfrog_centre_weight(load_byte(slot.links + x), p_.stencil.weights));
       });
     }
   }
@@ -234,20 +249,20 @@ class Wavefront {
       open |= static_cast<std::uint32_t>((links[0] & links[1]) == ~std::uint64_t{0}) << block;
       linked |= static_cast<std::uint32_t>((links[0] | links[1]) != 0) << block;
     }
-    for (int x = 0; x < columns_; x += 64) __builtin_prefetch(slot.links + x + kRowsAhead * p_.cells.pitch);
+    for (int x = 0; x < columns_; x += 64) __builtin_prefetch(slot.links + x + kRowsAhead * p_.stencil.cells.pitch);
     slot.open_blocks = open;
     slot.shore_blocks = linked & ~open;
   }
 
-  static HWY_INLINE void sweep_row(const Rows& rows, const Slot& slot, const Weights& weights, float coefficient) {
-    if (slot.open_blocks == kEveryBlock) return Scheme::open(rows, 0, kColumns, weights, coefficient);
+  static HWY_INLINE void sweep_row(const Rows& rows, const Slot& slot, const Stencil& stencil, float coefficient) {
+    if (slot.open_blocks == kEveryBlock) return Scheme::open(rows, 0, kColumns, stencil, coefficient);
     for (std::uint32_t left = slot.open_blocks; left != 0;) {
       const int first = std::countr_zero(left);
       const int end = first + std::countr_one(left >> first);
-      Scheme::open(rows, first * kBlock, end * kBlock, weights, coefficient);
+      Scheme::open(rows, first * kBlock, end * kBlock, stencil, coefficient);
       left &= ~std::uint32_t{0} << end;
     }
-    for_each_shore_vector(slot, [&](int x) HWY_ATTR { Scheme::shore(rows, x, weights, coefficient); });
+    for_each_shore_vector(slot, [&](int x) HWY_ATTR { Scheme::shore(rows, x, stencil, coefficient); });
   }
 
   template <class Visit>
@@ -259,7 +274,7 @@ class Wavefront {
   }
 
   HWY_INLINE void give_out(Slot& slot, int y) const {
-    const int index = index_of(p_.cells, tile_.first_column - kBlock, y);
+    const int index = index_of(p_.stencil.cells, tile_.first_column - kBlock, y);
     const float* newer = slot.level(p_.sweeps & 1);
     const float* older = slot.level((p_.sweeps & 1) ^ 1);
     const Floats next_current = p_.next_current;
@@ -288,8 +303,10 @@ class Wavefront {
 }  // namespace
 
 void sweep_tile(Recurrence recurrence, const SweepParams& params, cpu::Tile tile) {
-  if (recurrence == Recurrence::series) {
-    Wavefront<Series>(params, tile).run();
+  if (params.stencil.is_graded != 0) {
+    Wavefront<Series<true>>(params, tile).run();
+  } else if (recurrence == Recurrence::series) {
+    Wavefront<Series<false>>(params, tile).run();
   } else {
     Wavefront<Leapfrog>(params, tile).run();
   }

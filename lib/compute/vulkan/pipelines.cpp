@@ -18,21 +18,24 @@ Pipelines::Pipelines(const VulkanContext& context, VulkanOptions options)
   info.pPushConstantRanges = &constants;
   check(vkCreatePipelineLayout(context.device, &info, nullptr, &layout_), "create a pipeline layout");
 
-  const auto start = [&](const std::string& shader, std::optional<SweepShape> shape) {
-    return std::async(std::launch::async, [=, this] { return compile(shader, shape ? &*shape : nullptr); });
+  const auto start = [&](const std::string& shader, std::optional<SweepShape> shape, bool is_common) {
+    return std::async(is_common ? std::launch::async : std::launch::deferred,
+                      [=, this] { return compile(shader, shape ? &*shape : nullptr); });
   };
-  const std::string form = shuffles_ ? "_shuffle" : "_shared";
-  series_ = start("series" + form, sweep_shape(Recurrence::series));
-  leapfrog_ = start("leapfrog" + form, sweep_shape(Recurrence::leapfrog));
-#define RIPPLEBAKE_START(name, Params) passes_.push_back(start(#name, std::nullopt));
+#define RIPPLEBAKE_START(name, Params) all_.push_back(start(#name, std::nullopt, Pass::name <= Pass::blur_columns));
   RIPPLEBAKE_PASSES(RIPPLEBAKE_START)
 #undef RIPPLEBAKE_START
+  const std::string form = shuffles_ ? "_shuffle" : "_shared";
+  leapfrog_ = all_.emplace_back(start("leapfrog" + form, sweep_shape(Recurrence::leapfrog), true));
+  series_ = all_.emplace_back(start("series" + form, sweep_shape(Recurrence::series), true));
+  weighted_ = all_.emplace_back(start("weighted" + form, sweep_shape(Recurrence::series), false));
 }
 
 Pipelines::~Pipelines() {
-  for (const Compiling& pass : passes_) vkDestroyPipeline(context_.device, pass.get().pipeline, nullptr);
-  vkDestroyPipeline(context_.device, series_.get().pipeline, nullptr);
-  vkDestroyPipeline(context_.device, leapfrog_.get().pipeline, nullptr);
+  for (const Compiling& each : all_) {
+    if (each.wait_for(std::chrono::seconds(0)) != std::future_status::deferred)
+      vkDestroyPipeline(context_.device, each.get().pipeline, nullptr);
+  }
   vkDestroyPipelineLayout(context_.device, layout_, nullptr);
 }
 
@@ -41,10 +44,11 @@ VkPipeline Pipelines::finished(const Compiling& compiling) {
   return compiling.get().pipeline;
 }
 
-VkPipeline Pipelines::for_sweep(Recurrence recurrence) const {
-  return finished(recurrence == Recurrence::series ? series_ : leapfrog_);
+VkPipeline Pipelines::for_sweep(Recurrence recurrence, const Stencil& stencil) const {
+  if (recurrence == Recurrence::leapfrog) return finished(leapfrog_);
+  return finished(stencil.is_cut != 0 || stencil.is_graded != 0 ? weighted_ : series_);
 }
-VkPipeline Pipelines::for_pass(Pass pass) const { return finished(passes_[static_cast<int>(pass)]); }
+VkPipeline Pipelines::for_pass(Pass pass) const { return finished(all_[static_cast<int>(pass)]); }
 
 SweepShape Pipelines::sweep_shape(Recurrence recurrence) const {
   if (!shuffles_) return {128, 16, 8, 4, 4};  // within what every conforming device allows

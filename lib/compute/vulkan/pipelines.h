@@ -20,8 +20,8 @@ struct SweepShape {
   int stored_rows() const { return rows * bands - 2 * rim; }
 };
 
-// The embedded shaders, all compiled for the device at once, in the background: with a cold driver cache,
-// one after another would take a third of a second.
+// The embedded shaders. The common ones are all compiled for the device at once, in the background: with a cold
+// driver cache, one after another would take a third of a second. The rest wait until they are needed.
 class Pipelines {
  public:
   static constexpr std::uint32_t kPushConstantBytes = 128;
@@ -35,7 +35,7 @@ class Pipelines {
 
   VkPipelineLayout layout() const { return layout_; }
   VkPipeline for_pass(Pass pass) const;
-  VkPipeline for_sweep(Recurrence recurrence) const;
+  VkPipeline for_sweep(Recurrence recurrence, const Stencil& stencil) const;
   SweepShape sweep_shape(Recurrence recurrence) const;
 
  private:
@@ -54,7 +54,8 @@ class Pipelines {
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
   Compiling series_;
   Compiling leapfrog_;
-  std::vector<Compiling> passes_;
+  Compiling weighted_;
+  std::vector<Compiling> all_;  // the passes first, in order
 };
 
 }  // namespace ripplebake

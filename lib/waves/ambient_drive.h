@@ -1,0 +1,34 @@
+// Brings ambient waves into the solver's state, where it carries them.
+#pragma once
+
+#include "waves/ambient.h"
+#include "waves/recurrences.h"
+
+namespace ripplebake {
+
+class AmbientDrive {
+ public:
+  explicit AmbientDrive(const AmbientContext& context);
+
+  bool is_empty() const { return drives_.empty(); }
+  // For the step that ends `since` seconds after the first frame. The first call adds the waves whole; each later one
+  // must be for the next step, and follow its losses.
+  void drive(double since, double strength, Levels state);
+
+ private:
+  struct Drive {
+    std::unique_ptr<Ambient> waves;
+    Floats weights;  // two planes: their presence and their pull
+    Levels heights;
+  };
+
+  Device& device_;
+  Layout cells_;
+  double step_;
+  double older_gain_;  // the older level is damped once more before it is used
+  BufferKeeper keep_;
+  std::vector<Drive> drives_;
+  bool has_begun_ = false;
+};
+
+}  // namespace ripplebake

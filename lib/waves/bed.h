@@ -1,0 +1,28 @@
+// Terrain as the solver sees it.
+#pragma once
+
+#include "waves/excitation.h"
+#include "waves/wet_cells.h"
+
+namespace ripplebake {
+
+// Metres from the terrain up to the water's level, at the centre of each cell of a grid over the domain: negative on
+// land, and 0 where there is no data.
+Raster<float> depths_on(const Grid& grid, const Terrain& terrain, double level);
+
+struct Bed {
+  Raster<float> true_depths;  // m, by cell, margins included
+  // The same, but no deeper than the longest waves can feel, which bounds the series; never zero; and at most twice
+  // as deep as a neighbour, which bounds the highest frequency. 0 on land.
+  Raster<float> depths;
+  double deepest = 0;  // of `depths`
+  double shallowest = 0;
+  double middling = 0;  // their median
+
+  bool is_level() const { return depths.values.empty(); }
+};
+
+Bed find_bed(const Scene& scene, const Terrain& terrain, const Excitation& excitation, const SolverGrid& grid,
+             const WaterMask& wet_cells);
+
+}  // namespace ripplebake

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "waves/bed.h"
+#include "waves/step_plan.h"
+
+namespace ripplebake {
+
+// The cheapest stable plan over terrain. Throws InputError if the scene needs more steps than the limit.
+StepPlan plan_bed_steps(const StepNeeds& needs, const Bed& bed);
+
+}  // namespace ripplebake

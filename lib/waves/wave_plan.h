@@ -1,0 +1,46 @@
+// All that is decided before the first step.
+#pragma once
+
+#include "waves/losses.h"
+#include "waves/step_plan.h"
+
+namespace ripplebake {
+
+// The part of itself by which a loop's last state may differ from its first.
+inline constexpr double kSeamTolerance = 1e-4;
+
+struct WavePlan {
+  // In open water, swell, wind and Gerstner waves are added to the solver's in closed form. Where there is any land,
+  // wall or terrain for them to meet, the solver carries them.
+  bool carries_ambient = false;
+  Excitation excitation;
+  SolverGrid grid;
+
+  WetCells water;
+  Bed bed;
+  // The rest is empty if the solver has nothing to carry.
+  Losses losses;
+  StepPlan steps;
+  // Steps are counted from the first frame, so a clip that starts late, or loops, begins at a negative one.
+  double first_time = 0;  // s; no earlier source matters
+  std::int64_t first_step = 0;
+  std::int64_t last_step = 0;
+  std::int64_t steps_per_loop = 0;
+  // Whether the run-in is long enough for the damping alone. Else it goes on until the water is seen to repeat.
+  bool is_sure_to_settle = false;
+  double onset = 0;  // s of the run-in, over which the steady sources set in
+
+  int lead_frames = 0;  // before the first, which a map must see
+
+  bool is_still() const { return excitation.is_still(); }
+  double step_count() const { return static_cast<double>(std::max<std::int64_t>(last_step - first_step, 0)); }
+};
+
+// Enough of a plan to know the memory that it needs. Over terrain, it sets the scene's depth to the greatest.
+WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet);
+
+// The rest. It may add notes and warnings to the scene, and fit a followed boat's course to the cells.
+// Throws InputError for a scene that cannot be solved.
+void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMask& wet);
+
+}  // namespace ripplebake
