@@ -25,12 +25,12 @@ KERNEL void bed_step_pass(IN(BedStepParams) p, int x, int y) {
   int index = index_of(p.stencil.cells, x, y);
   int pitch = p.stencil.cells.pitch;
   Real root = load(p.stencil.grades, 2 * plane_of(p.stencil.cells) + index);
-  Real change = p.share * load(p.sum, index) / max(root * root * root, Real(1e-20f));
+  Real change = -p.decay * load(p.sum, index) / max(root * root * root, Real(1e-20f));
   if (p.viscous != 0.0f) {
     Real newer = laplacian_at(p.stencil, load_around(p.newer, index, pitch), index);
     Real older = laplacian_at(p.stencil, load_around(p.older, index, pitch), index);
-    change = fma(Real(p.viscous), newer - p.lag * older, change);
+    change = fma(Real(p.viscous), newer - p.decay * older, change);
   }
-  EXACT Real carried = p.decay * (p.gain * load(p.newer, index) - p.lag * load(p.older, index));
+  EXACT Real carried = p.decay * (2.0f * load(p.newer, index) - p.decay * load(p.older, index));
   store(p.result, index, carried + change);
 }

@@ -31,7 +31,8 @@ KERNEL void choppy_normal_pass(IN(VectorParams) p, int x, int y) {
   int index = index_of(p.surface.texels, x, y);
   bool clear = is_clear(p.surface.links, index, p.surface.texels.pitch);
   Stretch stretch = stretch_at(p.surface, index, clear);
-  Slope rise = slope_of(p.surface.heights, p.surface.links, index, p.surface.texels.pitch, clear, p.surface.per_dx, p.surface.per_dy);
+  Slope rise = slope_of(p.surface.heights, p.surface.links, index, p.surface.texels.pitch, clear, p.surface.per_dx,
+                        p.surface.per_dy);
   store_normal(p.map, x, y, fms(rise.east, stretch.north.north, rise.north * stretch.north.east),
                fms(rise.north, stretch.east.east, rise.east * stretch.east.north), max(stretch.area, Real(0.05f)));
 }

@@ -19,7 +19,8 @@ KERNEL void slide_pass(IN(SlideParams) p, int x, int y) {
   for (int i = 0; i < 6; ++i) {
     int from_x = p.is_down != 0 ? x : x + p.offset + i;
     int from_y = p.is_down != 0 ? y + p.offset + i : y;
-    if (p.taps[i] == 0.0f || from_y < 0 || from_y >= p.cells.height || from_x < -kBorderColumns || from_x >= p.cells.width)
+    if (p.taps[i] == 0.0f || from_y < 0 || from_y >= p.cells.height || from_x < -kBorderColumns ||
+        from_x >= p.cells.width)
       continue;
     sum = fma(Real(p.taps[i]), load(p.values, index_of(p.cells, from_x, from_y)), sum);
   }

@@ -100,7 +100,8 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
   Real pieces_v = pick(inside, pieces_for(p.landing.cell_y + run_y.down, run_x.down), Real(1.0f));
   Real du = 1.0f / pieces_u;
   Real dv = 1.0f / pieces_v;
-  Real light = load_bilinear(p.light, index, p.landing.window.pitch).centre * (kFullLight * p.landing.cell_x * p.landing.cell_y) * du * dv;
+  Real light = load_bilinear(p.light, index, p.landing.window.pitch).centre *
+               (kFullLight * p.landing.cell_x * p.landing.cell_y) * du * dv;
 
   for (float j = 0.5f; any_lane(inside && pieces_v > j); j += 1.0f) {
     Real v = j * dv - 0.5f;
@@ -110,8 +111,10 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
       Real u = i * du - 0.5f;
       Real ray_x = fma(u, across_x, fma(v, run_x.down, run_x.centre)) + p.landing.shift_x;
       Real ray_y = fma(u, across_y, fma(v, run_y.down, run_y.centre)) + p.landing.shift_y;
-      Real land_x = nearest_repeat(fma(u, Real(p.landing.cell_x), entry_x) + ray_x, p.landing.texels.width, p.landing.period_x);
-      Real land_y = nearest_repeat(fma(v, Real(p.landing.cell_y), entry_y) + ray_y, p.landing.texels.height, p.landing.period_y);
+      Real land_x =
+          nearest_repeat(fma(u, Real(p.landing.cell_x), entry_x) + ray_x, p.landing.texels.width, p.landing.period_x);
+      Real land_y =
+          nearest_repeat(fma(v, Real(p.landing.cell_y), entry_y) + ray_y, p.landing.texels.height, p.landing.period_y);
       Real column = floor(land_x);
       Real row = floor(land_y);
 
@@ -120,10 +123,12 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
       if (p.has_land != 0) wanted = unshadowed(p, wanted, land_x, land_y, ray_x, ray_y);
       if (!any_lane(wanted)) continue;
 
-      Shares across = share_box(land_x - column, (p.landing.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
+      Shares across =
+          share_box(land_x - column, (p.landing.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
       Shares down = share_box(land_y - row, across_y * du, (p.landing.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
-      tally_square(p.tally, lane_index_of(p.landing.texels, to_int(column), to_int(row)), p.landing.texels.pitch, across.before,
-                   across.middle, across.after, light * down.before, light * down.middle, light * down.after, wanted);
+      tally_square(p.tally, lane_index_of(p.landing.texels, to_int(column), to_int(row)), p.landing.texels.pitch,
+                   across.before, across.middle, across.after, light * down.before, light * down.middle,
+                   light * down.after, wanted);
     }
   }
 }

@@ -36,8 +36,8 @@ KERNEL Complex input_of(IN(FourierParams) p, IN(Butterfly) wings, int i) {
 }
 
 KERNEL Four transform_inputs(IN(FourierParams) p, IN(Butterfly) wings, int first, int step) {
-  return transform_four(input_of(p, wings, first), input_of(p, wings, first + step), input_of(p, wings, first + 2 * step),
-                        input_of(p, wings, first + 3 * step));
+  return transform_four(input_of(p, wings, first), input_of(p, wings, first + step),
+                        input_of(p, wings, first + 2 * step), input_of(p, wings, first + 3 * step));
 }
 
 KERNEL void store_outputs(IN(FourierParams) p, IN(Butterfly) wings, int first, int step, IN(Four) outputs) {
@@ -49,10 +49,11 @@ KERNEL void store_outputs(IN(FourierParams) p, IN(Butterfly) wings, int first, i
 }
 
 // The second half of a transform of 16, for outputs `first`, first + 4 and so on.
-KERNEL void finish_sixteen(IN(FourierParams) p, IN(Butterfly) wings, int first, IN(Complex) a, IN(Complex) b, IN(Complex) c,
-                           IN(Complex) d) {
+KERNEL void finish_sixteen(IN(FourierParams) p, IN(Butterfly) wings, int first, IN(Complex) a, IN(Complex) b,
+                           IN(Complex) c, IN(Complex) d) {
   int turn = first * (p.size / 16);
-  store_outputs(p, wings, first, 4, transform_four(a, turned(p, b, turn), turned(p, c, 2 * turn), turned(p, d, 3 * turn)));
+  store_outputs(p, wings, first, 4,
+                transform_four(a, turned(p, b, turn), turned(p, c, 2 * turn), turned(p, d, 3 * turn)));
 }
 
 KERNEL void fourier_pass(IN(FourierParams) p, int x, int y) {

@@ -12,7 +12,8 @@ KERNEL Real exp_minus(Real s) {
   Real halvings = floor(fma(bounded, Real(1.44269504f), Real(0.5f)));
   Real t = fms(halvings, Real(0.693147181f), bounded);
   Real tail = fma(t, fma(t, Real(1.0f / 120.0f), Real(1.0f / 24.0f)), Real(1.0f / 6.0f));
-  return fma(t, fma(t, fma(t, tail, Real(0.5f)), Real(1.0f)), Real(1.0f)) * from_bits(to_int(127.0f - halvings) * 0x800000);
+  return fma(t, fma(t, fma(t, tail, Real(0.5f)), Real(1.0f)), Real(1.0f)) *
+         from_bits(to_int(127.0f - halvings) * 0x800000);
 }
 
 struct Complex {
@@ -37,7 +38,9 @@ KERNEL Complex times(IN(Complex) a, Real re, Real im) {
 KERNEL Complex turn_by(Real cycles) {
   Real a = (cycles - floor(cycles + 0.5f)) * 1.57079633f;
   Real b = a * a;
-  Real cosine = fma(b, fma(b, fma(b, fma(b, Real(1.0f / 40320.0f), Real(-1.0f / 720.0f)), Real(1.0f / 24.0f)), Real(-0.5f)), Real(1.0f));
+  Real cosine =
+      fma(b, fma(b, fma(b, fma(b, Real(1.0f / 40320.0f), Real(-1.0f / 720.0f)), Real(1.0f / 24.0f)), Real(-0.5f)),
+          Real(1.0f));
   Real sine = a * fma(b, fma(b, fma(b, Real(-1.0f / 5040.0f), Real(1.0f / 120.0f)), Real(-1.0f / 6.0f)), Real(1.0f));
   Complex half_turn = times(complex_of(cosine, sine), cosine, sine);
   return times(half_turn, half_turn.re, half_turn.im);

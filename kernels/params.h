@@ -113,8 +113,7 @@ struct BedSlopeParams {
   Stencil stencil;
 };
 
-// result = decay * (gain * newer - lag * older) + share * sum / root^3
-//          + viscous * laplacian(newer - lag * older)
+// result = decay * (2 newer - decay * older - sum / root^3) + viscous * laplacian(newer - decay * older)
 struct BedStepParams {
   Floats result;  // none of the others
   Floats sum;
@@ -122,9 +121,6 @@ struct BedStepParams {
   Floats older;
   Stencil stencil;
   float decay;
-  float gain;
-  float lag;
-  float share;
   float viscous;
 };
 
@@ -218,7 +214,7 @@ struct TileParams {
   Floats weights;
   Floats tile;
   Layout cells;
-  Layout period;  // the tile's own size, at its pitch
+  Layout period;     // the tile's own size, at its pitch
   int first_column;  // where it begins
   int first_row;
   int has_base;

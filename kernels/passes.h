@@ -3,35 +3,35 @@
 #pragma once
 
 // Those up to blur_columns serve most bakes, so a GPU compiles them ahead of need.
-#define RIPPLEBAKE_PASSES(PASS) \
-  PASS(step, StepParams) \
-  PASS(add_tiles, AddTilesParams) \
-  PASS(combine, CombineParams) \
-  PASS(average, AverageParams) \
-  PASS(sharpen, SharpenParams) \
-  PASS(height, HeightParams) \
-  PASS(normal, NormalParams) \
-  PASS(steepest, SteepestParams) \
-  PASS(extend, ExtendParams) \
-  PASS(refract, RefractParams) \
-  PASS(deposit, DepositParams) \
-  PASS(collect, CollectParams) \
-  PASS(blur_rows, BlurParams) \
-  PASS(blur_columns, BlurParams) \
-  PASS(reach_bed, ReachBedParams) \
-  PASS(wrap, WrapParams) \
-  PASS(slide, SlideParams) \
-  PASS(bed_slope, BedSlopeParams) \
-  PASS(bed_step, BedStepParams) \
-  PASS(stamp, StampParams) \
-  PASS(swell, SwellParams) \
+#define RIPPLEBAKE_PASSES(PASS)       \
+  PASS(step, StepParams)              \
+  PASS(add_tiles, AddTilesParams)     \
+  PASS(combine, CombineParams)        \
+  PASS(average, AverageParams)        \
+  PASS(sharpen, SharpenParams)        \
+  PASS(height, HeightParams)          \
+  PASS(normal, NormalParams)          \
+  PASS(steepest, SteepestParams)      \
+  PASS(extend, ExtendParams)          \
+  PASS(refract, RefractParams)        \
+  PASS(deposit, DepositParams)        \
+  PASS(collect, CollectParams)        \
+  PASS(blur_rows, BlurParams)         \
+  PASS(blur_columns, BlurParams)      \
+  PASS(reach_bed, ReachBedParams)     \
+  PASS(wrap, WrapParams)              \
+  PASS(slide, SlideParams)            \
+  PASS(bed_slope, BedSlopeParams)     \
+  PASS(bed_step, BedStepParams)       \
+  PASS(stamp, StampParams)            \
+  PASS(swell, SwellParams)            \
   PASS(plane_waves, PlaneWavesParams) \
-  PASS(spectrum, SpectrumParams) \
-  PASS(fourier, FourierParams) \
-  PASS(transpose, TransposeParams) \
-  PASS(tile, TileParams) \
-  PASS(slope, SlopeParams) \
-  PASS(vector, VectorParams) \
-  PASS(choppy_normal, VectorParams) \
-  PASS(foam, FoamParams) \
+  PASS(spectrum, SpectrumParams)      \
+  PASS(fourier, FourierParams)        \
+  PASS(transpose, TransposeParams)    \
+  PASS(tile, TileParams)              \
+  PASS(slope, SlopeParams)            \
+  PASS(vector, VectorParams)          \
+  PASS(choppy_normal, VectorParams)   \
+  PASS(foam, FoamParams)              \
   PASS(sum, SumParams)

@@ -8,7 +8,8 @@ KERNEL Real bed_at(IN(ReachBedParams) p, int plane, Real x, Real y) {
   Real north_west = gather(p.bed, texel_index(p.landing, column, row) + plane);
   Real south_west = gather(p.bed, texel_index(p.landing, column, row + 1.0f) + plane);
   Real north = fma(east, gather(p.bed, texel_index(p.landing, column + 1.0f, row) + plane) - north_west, north_west);
-  Real south = fma(east, gather(p.bed, texel_index(p.landing, column + 1.0f, row + 1.0f) + plane) - south_west, south_west);
+  Real south =
+      fma(east, gather(p.bed, texel_index(p.landing, column + 1.0f, row + 1.0f) + plane) - south_west, south_west);
   return fma(y - 0.5f - row, south - north, north);
 }
 
@@ -54,5 +55,6 @@ KERNEL void reach_bed_pass(IN(ReachBedParams) p, int x, int y) {
   Real east = run_x * p.dx;
   Real south = run_y * p.dy;
   Real fall = p.depth + height;
-  store(p.light, index, light * exp_minus(p.absorption * share * sqrt(fma(east, east, fma(south, south, fall * fall)))));
+  store(p.light, index,
+        light * exp_minus(p.absorption * share * sqrt(fma(east, east, fma(south, south, fall * fall)))));
 }

@@ -15,7 +15,8 @@ KERNEL Real footprint_at(Floats footprints, int first, float hollow, Real column
 KERNEL void stamp_pass(IN(StampParams) p, int x, int y) {
   Real value = Real(0.0f);
   for (int i = 0; i < p.count; ++i) {
-    Real one = footprint_at(p.footprints, i * kFootprintFloats, p.hollow, to_real(lane_columns(x)) + 0.5f, float(y) + 0.5f);
+    Real one =
+        footprint_at(p.footprints, i * kFootprintFloats, p.hollow, to_real(lane_columns(x)) + 0.5f, float(y) + 0.5f);
     value = p.is_cover != 0 ? max(value, one) : value + one;
   }
   Mask wanted = lane_columns(x) < p.columns;

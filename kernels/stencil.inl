@@ -49,7 +49,8 @@ KERNEL Real laplacian_at(IN(Stencil) stencil, IN(Around) h, int index) {
   if (stencil.is_cut == 0 || !any_lane(links != kLinkAll && links != 0))
     return add_shore_laplacian(Real(0.0f), h, links, stencil.weights);
   int plane = plane_of(stencil.cells);
-  Real across = fma(load(stencil.openings, index), h.east - h.centre, load(stencil.openings, index - 1) * (h.west - h.centre));
+  Real across =
+      fma(load(stencil.openings, index), h.east - h.centre, load(stencil.openings, index - 1) * (h.west - h.centre));
   Real down = fma(load(stencil.openings, plane + index), h.south - h.centre,
                   load(stencil.openings, plane + index - stencil.cells.pitch) * (h.north - h.centre));
   across = fma(Real(stencil.weights.corner), mixed_term(h, links), across);
@@ -65,7 +66,8 @@ KERNEL Real add_graded(Real sum, Real centre, Real laplacian, Real speed, Real p
 KERNEL Real add_operator(Real sum, IN(Stencil) stencil, IN(Around) h, int index) {
   Real laplacian = laplacian_at(stencil, h, index);
   if (stencil.is_graded == 0) return sum + laplacian;
-  return add_graded(sum, h.centre, laplacian, load(stencil.grades, index), load(stencil.grades, plane_of(stencil.cells) + index));
+  return add_graded(sum, h.centre, laplacian, load(stencil.grades, index),
+                    load(stencil.grades, plane_of(stencil.cells) + index));
 }
 
 // In open water the stencil separates into a pass down each column and one along the row, so neighbours share

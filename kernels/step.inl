@@ -5,7 +5,8 @@
 KERNEL void step_pass(IN(StepParams) p, int x, int y) {
   int index = index_of(p.stencil.cells, x, y);
   EXACT Real carried = p.decay * (p.gain * load(p.newer, index) - p.lag * load(p.older, index));
-  store(p.result, index, carried + laplacian_at(p.stencil, load_around(p.potential, index, p.stencil.cells.pitch), index));
+  store(p.result, index,
+        carried + laplacian_at(p.stencil, load_around(p.potential, index, p.stencil.cells.pitch), index));
 }
 
 KERNEL void combine_pass(IN(CombineParams) p, int x, int y) {

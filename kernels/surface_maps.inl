@@ -35,13 +35,15 @@ KERNEL bool is_clear(Bytes links, int index, int pitch) {
 
 KERNEL Real clear_slope_along(Floats values, int index, int stride) {
   Real near_rise = load(values, index + stride) - load(values, index - stride);
-  return fms(Real(8.0f), near_rise, load(values, index + 2 * stride) - load(values, index - 2 * stride)) * (1.0f / 12.0f);
+  return fms(Real(8.0f), near_rise, load(values, index + 2 * stride) - load(values, index - 2 * stride)) *
+         (1.0f / 12.0f);
 }
 
 // Rise per cell, times `per_dx` and `per_dy`.
 KERNEL Slope slope_of(Floats values, Bytes links, int index, int pitch, bool clear, float per_dx, float per_dy) {
   Slope slope;
-  slope.east = per_dx * (clear ? clear_slope_along(values, index, 1) : slope_along(values, links, index, 1, kLinkEast, kLinkWest));
+  slope.east = per_dx * (clear ? clear_slope_along(values, index, 1)
+                               : slope_along(values, links, index, 1, kLinkEast, kLinkWest));
   slope.north = per_dy * (clear ? clear_slope_along(values, index, -pitch)
                                 : slope_along(values, links, index, -pitch, kLinkNorth, kLinkSouth));
   return slope;
@@ -49,7 +51,8 @@ KERNEL Slope slope_of(Floats values, Bytes links, int index, int pitch, bool cle
 
 KERNEL void slope_pass(IN(SlopeParams) p, int x, int y) {
   int index = index_of(p.cells, x, y);
-  Slope slope = slope_of(p.values, p.links, index, p.cells.pitch, is_clear(p.links, index, p.cells.pitch), p.per_dx, p.per_dy);
+  Slope slope =
+      slope_of(p.values, p.links, index, p.cells.pitch, is_clear(p.links, index, p.cells.pitch), p.per_dx, p.per_dy);
   store(p.east, index, slope.east);
   store(p.north, index, slope.north);
 }
@@ -64,6 +67,7 @@ KERNEL void store_normal(IN(Texels) map, int x, int y, Real east, Real north, Re
 
 KERNEL void normal_pass(IN(NormalParams) p, int x, int y) {
   int index = index_of(p.texels, x, y);
-  Slope slope = slope_of(p.heights, p.links, index, p.texels.pitch, is_clear(p.links, index, p.texels.pitch), p.per_dx, p.per_dy);
+  Slope slope =
+      slope_of(p.heights, p.links, index, p.texels.pitch, is_clear(p.links, index, p.texels.pitch), p.per_dx, p.per_dy);
   store_normal(p.map, x, y, slope.east, slope.north, Real(1.0f));
 }

@@ -28,7 +28,7 @@ ripplebake_embed(ripplebake_scene embedded_presets ${presets})
 target_link_libraries(ripplebake_scene PUBLIC ripplebake_core nlohmann_json::nlohmann_json)
 
 add_library(ripplebake_image STATIC
-  image/exr_encoder.cpp image/frame.cpp image/image.cpp image/png_encoder.cpp image/read_image.cpp
+  image/deflate.cpp image/exr_encoder.cpp image/frame.cpp image/image.cpp image/png_encoder.cpp image/read_image.cpp
   image/read_raw.cpp image/zip_block.cpp)
 target_link_libraries(ripplebake_image
   PUBLIC ripplebake_core

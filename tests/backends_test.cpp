@@ -59,7 +59,8 @@ json open_sea(const json& source) {
 }
 
 json ambient_sea() {
-  return open_sea(json::parse(R"([{"type": "wind", "speed": 9}, {"type": "swell", "edge": "north", "period": 2, "amplitude": 0.1},
+  return open_sea(
+      json::parse(R"([{"type": "wind", "speed": 9}, {"type": "swell", "edge": "north", "period": 2, "amplitude": 0.1},
                                   {"type": "gerstner", "waves": [{"wavelength": 5, "steepness": 0.2, "direction": 20}]}])"));
 }
 

@@ -56,7 +56,8 @@ TEST_CASE("refraction follows Snell's law") {
     const double d = depth({(x + 3.5) / 2, 0});
     const double expected = std::asin(std::sin(entering) * true_wavenumber(kind, 8, 4) / true_wavenumber(kind, d, 4));
     CHECK(heading(x) == within(expected, 0.02));
-    const double flux = true_group_speed(kind, 8, 4) * std::cos(entering) / (true_group_speed(kind, d, 4) * std::cos(expected));
+    const double flux =
+        true_group_speed(kind, 8, 4) * std::cos(entering) / (true_group_speed(kind, d, 4) * std::cos(expected));
     CHECK(std::abs(train.at(x + 3, 60)) == within(0.02 * std::sqrt(flux), 0.03));
   }
 }
@@ -82,11 +83,14 @@ TEST_CASE("a drop over level terrain follows the Hankel integral") {
   const Workspace folder;
   const Grid grid{{0, 0}, {2.4, 2.4}, 240, 240};
   for (const double depth : {0.02, 0.5}) {
-    json scene = {{"domain", domain_of(grid, "wall")}, {"sources", {impulse({1.2, 1.2}, 0.045, 0.003, "crater", 0.01)}}, {"time", {{"frames", 31}}}};
+    json scene = {{"domain", domain_of(grid, "wall")},
+                  {"sources", {impulse({1.2, 1.2}, 0.045, 0.003, "crater", 0.01)}},
+                  {"time", {{"frames", 31}}}};
     scene["terrain"] = terrain_of(folder, grid, [&](Vec2 /*at*/) { return depth; });
     Simulation water(scene);
     const Scene& read = water.job().scene;
-    CHECK_MESSAGE(relative_error(water.height(30), hankel_drop(read, std::get<Drop>(read.sources[0]), 1)) < 0.03, depth);
+    CHECK_MESSAGE(relative_error(water.height(30), hankel_drop(read, std::get<Drop>(read.sources[0]), 1)) < 0.03,
+                  depth);
   }
 }
 
@@ -161,7 +165,8 @@ TEST_CASE("Berkhoff's shoal" * doctest::test_suite("berkhoff")) {
     const double u = dot(at, towards(radians(-20)));
     const double v = dot(at, towards(radians(70)));
     const double slope = u < -5.84 ? 0.45 : std::max(0.07, 0.45 - 0.02 * (5.84 + u));
-    return slope + (square(u / 3) + square(v / 4) < 1 ? 0.3 - 0.5 * std::sqrt(1 - square(u / 3.75) - square(v / 5)) : 0);
+    return slope +
+           (square(u / 3) + square(v / 4) < 1 ? 0.3 - 0.5 * std::sqrt(1 - square(u / 3.75) - square(v / 5)) : 0);
   });
   scene["time"] = {{"fps", 32}, {"frames", 32}, {"start", 45}};
   Simulation water(scene);

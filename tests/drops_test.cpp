@@ -200,7 +200,7 @@ TEST_CASE("a clip that starts long after the rain began skips only what has died
   const Plane from_the_beginning = Simulation(scene).height(100);
   scene["time"] = {{"fps", 10}, {"frames", 1}, {"start", 10}};
   Simulation late(scene);
-  CHECK(late.job().waves.step_count() < 50);
+  CHECK(late.job().waves.step_count < 50);
   CHECK(relative_error(late.height(0), from_the_beginning) < 1e-4);
 }
 

@@ -91,11 +91,12 @@ TEST_CASE("a slanted wall reflects as a mirror does, with no staircase") {
     const Vec2 on_wall{1.5, 1.5};
     const Vec2 behind = on_wall - 2 * normal;
     const Vec2 centre = on_wall + 0.12 * normal;
-    json scene = {{"domain", domain_of(grid, "wall")},
-                  {"water", {{"depth", 0.03}}},
-                  {"boundaries", {{{"type", "box"}, {"center", {behind.x, behind.y}}, {"size", {4, 9}}, {"angle", angle}}}},
-                  {"sources", {impulse(centre, 0.02)}},
-                  {"time", {{"fps", 10}, {"frames", 16}}}};
+    json scene = {
+        {"domain", domain_of(grid, "wall")},
+        {"water", {{"depth", 0.03}}},
+        {"boundaries", {{{"type", "box"}, {"center", {behind.x, behind.y}}, {"size", {4, 9}}, {"angle", angle}}}},
+        {"sources", {impulse(centre, 0.02)}},
+        {"time", {{"fps", 10}, {"frames", 16}}}};
     Simulation water(scene);
     Drop drop = std::get<Drop>(water.job().scene.sources[0]);
     Plane expected = hankel_drop(water.job().scene, drop, 1.5);
@@ -134,16 +135,17 @@ TEST_CASE("a tile has no seam: moving everything across its edges only rolls the
     const auto free_place = [&](double x, double y) { return json{x + shift.x, y + shift.y}; };
     json drop = impulse({}, 0.06, 0.02);
     drop["position"] = place(1, 0.75);
-    return json{{"domain", domain_of(grid, "wrap")},
-                {"water", {{"depth", 0.6}}},
-                {"sources",
-                 {drop,
-                  {{"type", "oscillator"}, {"position", place(1.1, 0.6)}, {"period", 0.45}},
-                  {{"type", "boat"}, {"path", {free_place(0.6, 0.5), free_place(2, 1.4)}}, {"speed", 0.9}, {"length", 0.4}}}},
-                {"time", {{"frames", 25}}},
-                {"light", {{"azimuth", 50}, {"elevation", 40}, {"sun_size", 5}}},
-                {"foam", {{"threshold", 0.05}}},
-                {"output", {{"maps", {"height", "normal", "caustics", "displacement", "foam", "drift"}}}}};
+    return json{
+        {"domain", domain_of(grid, "wrap")},
+        {"water", {{"depth", 0.6}}},
+        {"sources",
+         {drop,
+          {{"type", "oscillator"}, {"position", place(1.1, 0.6)}, {"period", 0.45}},
+          {{"type", "boat"}, {"path", {free_place(0.6, 0.5), free_place(2, 1.4)}}, {"speed", 0.9}, {"length", 0.4}}}},
+        {"time", {{"frames", 25}}},
+        {"light", {{"azimuth", 50}, {"elevation", 40}, {"sun_size", 5}}},
+        {"foam", {{"threshold", 0.05}}},
+        {"output", {{"maps", {"height", "normal", "caustics", "displacement", "foam", "drift"}}}}};
   };
   Simulation middle(scene_at({0, 0}));
   Simulation corner(scene_at({0.96, 0.725}));

@@ -97,6 +97,20 @@ TEST_CASE("a value that is not finite is noticed") {
   }
 }
 
+TEST_CASE("noise of every strength reads back exactly") {
+  Random random(2);
+  for (const double strength : {1e-4, 1e-3, 0.02, 1.0}) {
+    for (const bool is_half : {true, false}) {
+      check_round_trip(Picture({701, 37}, 3, is_half,
+                               [&](int x, int y, int channel) {
+                                 return static_cast<float>(std::sin(0.01 * x + y + channel) +
+                                                           strength * std::pow(random.uniform(), 9));
+                               }),
+                       ExrCompression::zip);
+    }
+  }
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -42,7 +42,8 @@ void check_repeats(const json& scene) {
   for (std::size_t i = 1; i < first.size(); ++i) {
     const Plane again = water.map(kEveryMap[i], frames)[0];
     // Foam this sensitive magnifies the surface's rounding fiftyfold.
-    if (rms(again) > 0) CHECK_MESSAGE(relative_error(again, first[i]) < (kEveryMap[i] == "foam" ? 5e-3 : 1e-3), kEveryMap[i]);
+    if (rms(again) > 0)
+      CHECK_MESSAGE(relative_error(again, first[i]) < (kEveryMap[i] == "foam" ? 5e-3 : 1e-3), kEveryMap[i]);
   }
 }
 
@@ -69,9 +70,11 @@ TEST_CASE("all the sources together loop over terrain") {
 
 TEST_CASE("a loop is the state that the same events, repeated for long enough, come to") {
   json scene = looping({}, "wall");
-  scene["sources"] = json::array({impulse({0.5, 0.5}, 0.1, 0.01, "crater", 0.2), {{"type", "oscillator"}, {"period", 0.4}}});
+  scene["sources"] =
+      json::array({impulse({0.5, 0.5}, 0.1, 0.01, "crater", 0.2), {{"type", "oscillator"}, {"period", 0.4}}});
   Simulation loop(scene);
-  for (int lap = 1; lap < 8; ++lap) scene["sources"].push_back(impulse({0.5, 0.5}, 0.1, 0.01, "crater", 0.2 + 1.6 * lap));
+  for (int lap = 1; lap < 8; ++lap)
+    scene["sources"].push_back(impulse({0.5, 0.5}, 0.1, 0.01, "crater", 0.2 + 1.6 * lap));
   scene["time"].update({{"loop", false}, {"start", 0.3 + 6 * 1.6}});
   Simulation played(scene);
   for (const int frame : {0, 11, 23}) CHECK(relative_error(loop.height(frame), played.height(frame)) < 0.01);
@@ -79,7 +82,8 @@ TEST_CASE("a loop is the state that the same events, repeated for long enough, c
 
 TEST_CASE("nothing jumps at the seam") {
   for (const json& edges : {json("open"), json("wrap"), json("wall")}) {
-    json scene = looping({every_source()[2], every_source()[5], every_source()[6], every_source()[8], every_source()[9]}, edges);
+    json scene =
+        looping({every_source()[2], every_source()[5], every_source()[6], every_source()[8], every_source()[9]}, edges);
     scene["time"].update({{"fps", 60}, {"frames", 96}});
     Simulation water(scene);
     std::vector<Plane> heights;
@@ -103,7 +107,7 @@ TEST_CASE("a loop runs in for little more than its decay takes, and open water n
   CHECK(-static_cast<double>(job.waves.first_step) * job.waves.steps.step <= 1.2 * std::log(1e4) / 1.5);
   scene = looping({every_source()[7], every_source()[8], every_source()[9]}, "open");
   scene["water"]["damping"] = 0;
-  CHECK(prepare_job(scene_of(scene)).waves.step_count() == 0);
+  CHECK(prepare_job(scene_of(scene)).waves.step_count == 0);
 }
 
 TEST_CASE("steps that span frames loop too") {

@@ -104,7 +104,10 @@ TEST_CASE("every preset and example bakes") {
         workspace.run("bake '" + scene + "' --set domain.resolution=48 --set time.fps=4 --set time.frames=6 --json");
     REQUIRE_MESSAGE(run.status == 0, run.err);
     const json manifest = json::parse(workspace.read(json::parse(run.out)["manifest"]));
-    for (const json& map : manifest["maps"]) CHECK(map["range"][1] > map["range"][0]);
+    for (const auto& map : manifest["maps"].items()) {
+      // So few texels show no crest steep enough to foam.
+      if (map.key() != "foam") CHECK_MESSAGE(map.value()["range"][1] > map.value()["range"][0], scene, " ", map.key());
+    }
   }
 }
 

@@ -9,7 +9,9 @@ namespace {
 json sea(const json& wind, double size, const json& resolution, const json& edges = "wrap") {
   json source = wind;
   source["type"] = "wind";
-  return {{"domain", {{"size", {size, size}}, {"resolution", resolution}, {"edges", edges}}}, {"water", {{"depth", 1000}}}, {"sources", {source}}};
+  return {{"domain", {{"size", {size, size}}, {"resolution", resolution}, {"edges", edges}}},
+          {"water", {{"depth", 1000}}},
+          {"sources", {source}}};
 }
 
 }  // namespace
@@ -21,14 +23,16 @@ TEST_CASE("the Fourier transform is right at any size") {
   for (const Cell size : {Cell{1, 1}, Cell{64, 32}, Cell{30, 7}, Cell{17, 256}, Cell{512, 9}}) {
     InverseFourier fourier(*device, size.x, size.y);
     const Cell bin{size.x / 3, size.y * 4 / 5};
-    auto* spectrum = reinterpret_cast<float*>(fourier.spectrum()) + element_index(fourier.spectrum_layout(), bin.y, bin.x);
+    auto* spectrum =
+        reinterpret_cast<float*>(fourier.spectrum()) + element_index(fourier.spectrum_layout(), bin.y, bin.x);
     spectrum[0] = 2;
     spectrum[element_count(fourier.spectrum_layout())] = -1;
     const auto* result = reinterpret_cast<const float*>(fourier.transform());
     for (int y = 0; y < size.y; ++y) {
       for (int x = 0; x < size.x; ++x) {
         const float* at = result + element_index(fourier.result_layout(), x, y);
-        const auto expected = std::complex<double>(2, -1) * std::polar(1.0, 2 * kPi * (1.0 * bin.x * x / size.x + 1.0 * bin.y * y / size.y));
+        const auto expected = std::complex<double>(2, -1) *
+                              std::polar(1.0, 2 * kPi * (1.0 * bin.x * x / size.x + 1.0 * bin.y * y / size.y));
         REQUIRE(std::abs(std::complex<double>(at[0], at[element_count(fourier.result_layout())]) - expected) < 1e-5);
       }
     }
@@ -36,14 +40,17 @@ TEST_CASE("the Fourier transform is right at any size") {
 }
 
 TEST_CASE("wind gives its spectrum's significant height") {
-  // JONSWAP's variance is 0.305 alpha g^2 / peak^4 at a gamma of 3.3, and 0.2 of that at 1. Phillips's is alpha L^2 / 4.
+  // JONSWAP's variance is 0.305 alpha g^2 / peak^4 at a gamma of 3.3, and 0.2 of that at 1. Phillips's is alpha L^2
+  // / 4.
   const auto jonswap = [](double speed, double fetch, double share) {
     const double scaled = 9.81 * fetch / square(speed);
-    return 4 * std::sqrt(share * 0.076 * std::pow(scaled, -0.22)) * 9.81 / square(22 * 9.81 / speed / std::cbrt(scaled));
+    return 4 * std::sqrt(share * 0.076 * std::pow(scaled, -0.22)) * 9.81 /
+           square(22 * 9.81 / speed / std::cbrt(scaled));
   };
   const auto height_of = [](const json& scene) { return 4 * rms(Simulation(scene).height(7)); };
   CHECK(height_of(sea({{"speed", 12}, {"fetch", 5e4}}, 500, 256)) == within(jonswap(12, 5e4, 0.305), 0.05));
-  CHECK(height_of(sea({{"speed", 8}, {"fetch", 3e3}, {"peakedness", 1}, {"spread", 70}}, 70, {210, 180}, "open")) == within(jonswap(8, 3e3, 0.2), 0.05));
+  CHECK(height_of(sea({{"speed", 8}, {"fetch", 3e3}, {"peakedness", 1}, {"spread", 70}}, 70, {210, 180}, "open")) ==
+        within(jonswap(8, 3e3, 0.2), 0.05));
   CHECK(height_of(sea({{"speed", 3}, {"fetch", 200}, {"spread", 12}}, 5, 256)) == within(jonswap(3, 200, 0.305), 0.05));
   CHECK(height_of(sea({{"speed", 7}, {"spectrum", "phillips"}}, 300, 256)) == within(2 * 0.09 * 49 / 9.81, 0.05));
   CHECK(height_of(sea({{"speed", 12}, {"fetch", 5e4}, {"height", 0.7}}, 500, 256)) == within(0.7, 0.05));
@@ -56,12 +63,14 @@ TEST_CASE("a sea travels downwind, and is the same at any resolution") {
   // Under a crest the water moves with the wave.
   const std::vector<Plane> drift = coarse.map("drift", 20);
   Vec2 carried;
-  for (std::size_t i = 0; i < heights.values.size(); ++i) carried = carried + heights.values[i] * Vec2{drift[0].values[i], drift[1].values[i]};
+  for (std::size_t i = 0; i < heights.values.size(); ++i)
+    carried = carried + heights.values[i] * Vec2{drift[0].values[i], drift[1].values[i]};
   CHECK(std::atan2(carried.y, carried.x) == within(radians(120), 0.02));
 
   scene["domain"]["resolution"] = 384;
   const Plane fine = Simulation(scene).height(20);
-  CHECK(relative_error(tabulate<float>(128, 128, [&](int x, int y) { return fine.at(3 * x + 1, 3 * y + 1); }), heights) < 0.005);
+  CHECK(relative_error(tabulate<float>(128, 128, [&](int x, int y) { return fine.at(3 * x + 1, 3 * y + 1); }),
+                       heights) < 0.005);
 }
 
 TEST_CASE("the solver carries a sea as the closed form has it") {
@@ -81,7 +90,9 @@ TEST_CASE("among walls, and in a loop, wind keeps its height") {
     scene["time"] = {{"start", 9}, {"fps", 12}, {"frames", 36}, {"loop", loops}};
     // The walls shelter the water just downwind of them.
     const Plane heights = Simulation(scene).height(0);
-    CHECK_MESSAGE(4 * rms(tabulate<float>(192, 192, [&](int x, int y) { return heights.at(x + 48, y + 16); })) == within(0.04, 0.05), loops);
+    CHECK_MESSAGE(4 * rms(tabulate<float>(192, 192, [&](int x, int y) { return heights.at(x + 48, y + 16); })) ==
+                      within(0.04, 0.05),
+                  loops);
   }
 }
 
@@ -90,7 +101,8 @@ TEST_CASE("a mask shapes the wind") {
   json scene = sea({{"speed", 5}}, 40, 64);
   const Plane whole = Simulation(scene).height(0);
   const std::array<float, 2> black_and_white{0, 1};
-  const std::vector<std::byte> png = encode_png({reinterpret_cast<const std::byte*>(black_and_white.data()), 2, 1, 1, 2, false}, 8, {}, "");
+  const std::vector<std::byte> png =
+      encode_png({reinterpret_cast<const std::byte*>(black_and_white.data()), 2, 1, 1, 2, false}, 8, {}, "");
   scene["sources"][0]["mask"] = folder.write("mask.png", {reinterpret_cast<const char*>(png.data()), png.size()});
   const Plane masked = Simulation(scene).height(0);
   for (int y = 0; y < 64; ++y) {
@@ -103,11 +115,14 @@ TEST_CASE("a Gerstner wave matches its formula, in every map") {
   const Grid grid{{3, -2}, {20, 12}, 200, 150};
   const double k = 2 * kPi / 7;
   const Vec2 heading = towards(radians(35));
-  Simulation water({{"domain", domain_of(grid, "open")},
-                    {"water", {{"depth", 100}, {"surface_tension", 0}}},
-                    {"sources", {{{"type", "gerstner"}, {"waves", {{{"wavelength", 7}, {"amplitude", 0.3}, {"steepness", 0.6}, {"direction", 35}, {"phase", 40}}}}}}},
-                    {"time", {{"start", 2}}},
-                    {"output", {{"maps", {"displacement", "normal"}}}}});
+  Simulation water(
+      {{"domain", domain_of(grid, "open")},
+       {"water", {{"depth", 100}, {"surface_tension", 0}}},
+       {"sources",
+        {{{"type", "gerstner"},
+          {"waves", {{{"wavelength", 7}, {"amplitude", 0.3}, {"steepness", 0.6}, {"direction", 35}, {"phase", 40}}}}}}},
+       {"time", {{"start", 2}}},
+       {"output", {{"maps", {"displacement", "normal"}}}}});
   const double frequency = std::sqrt(9.81 * k);
   const auto expected = [&](const std::function<double(double)>& of_phase) {
     return sampled(grid, [&](Vec2 at) { return of_phase(k * dot(heading, at) - frequency * 2.5 + radians(40)); });
@@ -116,7 +131,8 @@ TEST_CASE("a Gerstner wave matches its formula, in every map") {
   CHECK(relative_error(moved[0], expected([&](double p) { return -0.6 / k * heading.x * std::sin(p); })) < 1e-4);
   CHECK(relative_error(moved[1], expected([&](double p) { return -0.6 / k * heading.y * std::sin(p); })) < 1e-4);
   CHECK(relative_error(moved[2], expected([&](double p) { return 0.3 * std::cos(p); })) < 1e-4);
-  CHECK(relative_error(water.map("drift", 15)[1], expected([&](double p) { return 0.6 / k * frequency * heading.y * std::cos(p); })) < 1e-4);
+  CHECK(relative_error(water.map("drift", 15)[1],
+                       expected([&](double p) { return 0.6 / k * frequency * heading.y * std::cos(p); })) < 1e-4);
   CHECK(relative_error(water.map("normal", 15)[0], expected([&](double p) {
                          const double tilt = 0.3 * k * std::sin(p);
                          return 0.5 + 0.5 * heading.x * tilt / std::hypot(tilt, 1 - 0.6 * std::cos(p));
@@ -129,14 +145,16 @@ TEST_CASE("solved waves carry the surface round ellipses, over a level bed and o
   for (const bool has_terrain : {false, true}) {
     json scene = swell_scene(grid, {{"west", "open"}, {"east", "open"}}, 4, 0.02);
     scene["water"]["depth"] = 1.5;
-    if (has_terrain) scene["terrain"] = terrain_of(folder, grid, [](Vec2 at) { return std::clamp(7 - at.x / 15, 1.5, 6.0); });
+    if (has_terrain)
+      scene["terrain"] = terrain_of(folder, grid, [](Vec2 at) { return std::clamp(7 - at.x / 15, 1.5, 6.0); });
     const auto train_of = [&](const char* map) {
       Simulation water(scene);
       return Train(water, map).at(215, 2);
     };
     const std::complex<double> height = train_of("height");
     const double stretch = 1 / std::tanh(1.5 * true_wavenumber(scene_of(scene).water, 1.5, 4));
-    CHECK_MESSAGE(std::abs(train_of("displacement") / (height * std::complex<double>(0, stretch)) - 1.0) < 0.04, has_terrain);
+    CHECK_MESSAGE(std::abs(train_of("displacement") / (height * std::complex<double>(0, stretch)) - 1.0) < 0.04,
+                  has_terrain);
     CHECK_MESSAGE(std::abs(train_of("drift") / (height * stretch * (2 * kPi / 4)) - 1.0) < 0.04, has_terrain);
   }
 }

@@ -9,9 +9,19 @@ namespace {
 // edge, and has come `behind` of them from the west edge. Its wake is whole over under half of that way.
 json wake_scene(double speed, double length, int behind) {
   const double wavelength = 2 * kPi * square(speed) / 9.81;
-  return {{"domain", domain_of({{-behind * wavelength, -5.02 * wavelength}, {(behind + 2) * wavelength, 10.04 * wavelength}, 25 * (behind + 2), 251}, "open")},
+  return {{"domain", domain_of({{-behind * wavelength, -5.02 * wavelength},
+                                {(behind + 2) * wavelength, 10.04 * wavelength},
+                                25 * (behind + 2),
+                                251},
+                               "open")},
           {"water", {{"depth", 100}, {"damping", 0}, {"viscosity", 0}}},
-          {"sources", {{{"type", "boat"}, {"path", {{-behind * wavelength, 0}, {100 * wavelength, 0}}}, {"speed", speed}, {"length", length}, {"beam", length}, {"draft", 0.05}}}},
+          {"sources",
+           {{{"type", "boat"},
+             {"path", {{-behind * wavelength, 0}, {100 * wavelength, 0}}},
+             {"speed", speed},
+             {"length", length},
+             {"beam", length},
+             {"draft", 0.05}}}},
           {"time", {{"frames", 1}, {"fps", 2}, {"start", behind * wavelength / speed}}}};
 }
 
@@ -23,7 +33,8 @@ Plane last_columns(const Plane& plane, int count) {
 double wavelength_along(const Plane& heights, int row, int first, int end) {
   std::vector<double> crossings;
   for (int x = first; x < end; ++x) {
-    if (heights.at(x, row) < 0 && heights.at(x + 1, row) >= 0) crossings.push_back(x + heights.at(x, row) / (heights.at(x, row) - heights.at(x + 1, row)));
+    if (heights.at(x, row) < 0 && heights.at(x + 1, row) >= 0)
+      crossings.push_back(x + heights.at(x, row) / (heights.at(x, row) - heights.at(x + 1, row)));
   }
   return (crossings.back() - crossings.front()) / static_cast<double>(crossings.size() - 1);
 }
@@ -57,7 +68,8 @@ TEST_CASE("a boat leaves Kelvin's wake") {
     // At the wedge the waves are an Airy function of the distance from it, which has fallen there to 0.663 of its peak.
     const auto energy = [&](int first, int row) {
       double sum = 0;
-      for (int x = first; x < first + 40; ++x) sum += square(heights.at(x, static_cast<int>(std::lround(125 - row * (299.5 - x) / (279.5 - first)))));
+      for (int x = first; x < first + 40; ++x)
+        sum += square(heights.at(x, static_cast<int>(std::lround(125 - row * (299.5 - x) / (279.5 - first)))));
       return sum;
     };
     const int first = 100;
@@ -96,7 +108,9 @@ TEST_CASE("a followed boat stays at its pivot, in a wake like the passing one's,
   scene["time"] = {{"frames", 7}, {"fps", 7 * 2 / (19 * 2 * kPi * 4 / 9.81 / 25)}, {"loop", true}};
   scene["output"] = {{"fade", 1}, {"maps", {"height", "normal", "foam"}}};
   Simulation water(scene);
-  const auto inner = [](const Plane& plane) { return tabulate<float>(300, 200, [&](int x, int y) { return plane.at(x + 25, y + 25); }); };
+  const auto inner = [](const Plane& plane) {
+    return tabulate<float>(300, 200, [&](int x, int y) { return plane.at(x + 25, y + 25); });
+  };
   const Plane first = water.height(0);
   CHECK(relative_error(inner(first), inner(passing)) < 0.03);
   for (const int frame : {2, 5}) {
@@ -110,15 +124,20 @@ TEST_CASE("a followed boat stays at its pivot, in a wake like the passing one's,
 
 TEST_CASE("a fast boat leaves the same unbroken trail at any frame rate") {
   const auto map_at = [](int fps, const char* map) {
-    return Simulation({{"domain", domain_of({{0, 0}, {40, 10}, 256, 64}, "open")},
-                       {"water", {{"depth", 2}}},
-                       {"sources", {{{"type", "boat"}, {"path", {{-9, 5}, {99, 5}}}, {"speed", 40}, {"length", 1.5}, {"beam", 1.5}}}},
-                       {"time", {{"frames", fps + 1}, {"fps", fps}}},
-                       {"output", {{"maps", {"foam"}}}}})
+    return Simulation(
+               {{"domain", domain_of({{0, 0}, {40, 10}, 256, 64}, "open")},
+                {"water", {{"depth", 2}}},
+                {"sources",
+                 {{{"type", "boat"}, {"path", {{-9, 5}, {99, 5}}}, {"speed", 40}, {"length", 1.5}, {"beam", 1.5}}}},
+                {"time", {{"frames", fps + 1}, {"fps", fps}}},
+                {"output", {{"maps", {"foam"}}}}})
         .map(map, fps)[0];
   };
-  const auto behind = [](const Plane& plane) { return tabulate<float>(150, 64, [&](int x, int y) { return plane.at(x, y); }); };
-  for (const char* map : {"height", "foam"}) CHECK_MESSAGE(relative_error(behind(map_at(6, map)), behind(map_at(120, map))) < 0.05, std::string(map));
+  const auto behind = [](const Plane& plane) {
+    return tabulate<float>(150, 64, [&](int x, int y) { return plane.at(x, y); });
+  };
+  for (const char* map : {"height", "foam"})
+    CHECK_MESSAGE(relative_error(behind(map_at(6, map)), behind(map_at(120, map))) < 0.05, std::string(map));
 }
 
 TEST_CASE("an oscillator's waves have its period and amplitude") {
@@ -144,7 +163,8 @@ TEST_CASE("a body disturbs the water as it enters, moves and leaves, and not fro
   const auto waves_of = [](const json& form, const std::vector<std::array<double, 3>>& times_x_and_z) {
     json body = form;
     body["type"] = "body";
-    for (const auto& [time, x, z] : times_x_and_z) body["keyframes"].push_back({{"time", time}, {"position", {x, 1.5, z}}});
+    for (const auto& [time, x, z] : times_x_and_z)
+      body["keyframes"].push_back({{"time", time}, {"position", {x, 1.5, z}}});
     Simulation water({{"domain", domain_of({{0, 0}, {3, 3}, 96, 96}, "open")},
                       {"water", {{"depth", 3}, {"damping", 1}}},
                       {"sources", {body}},
@@ -153,7 +173,8 @@ TEST_CASE("a body disturbs the water as it enters, moves and leaves, and not fro
     const Plane after = water.height(3);
     return rms(tabulate<float>(96, 96, [&](int x, int y) { return after.at(x, y) - before.at(x, y); }));
   };
-  for (const json& form : {json{{"shape", "sphere"}}, json{{"shape", "box"}, {"size", {0.4, 0.2, 0.2}}}, json{{"shape", "capsule"}}}) {
+  for (const json& form :
+       {json{{"shape", "sphere"}}, json{{"shape", "box"}, {"size", {0.4, 0.2, 0.2}}}, json{{"shape", "capsule"}}}) {
     const double resting = waves_of(form, {{0, 1.5, 0}});
     CHECK(waves_of(form, {{7.4, 1.5, 0.5}, {7.6, 1.5, 0}}) > 30 * resting);
     CHECK(waves_of(form, {{7.4, 1.5, 0}, {7.6, 1.5, 0.5}}) > 30 * resting);
@@ -167,7 +188,11 @@ TEST_CASE("a body disturbs the water as it enters, moves and leaves, and not fro
 TEST_CASE("a wide, shallow box at rest makes a hollow of the volume that it displaces") {
   Simulation water({{"domain", domain_of({{0, 0}, {6, 6}, 96, 96}, "wall")},
                     {"water", {{"damping", 0.05}}},
-                    {"sources", {{{"type", "body"}, {"shape", "box"}, {"size", {2, 1, 0.2}}, {"keyframes", {{{"time", 0}, {"position", {3, 3, 0.09}}}}}}}},
+                    {"sources",
+                     {{{"type", "body"},
+                       {"shape", "box"},
+                       {"size", {2, 1, 0.2}},
+                       {"keyframes", {{{"time", 0}, {"position", {3, 3, 0.09}}}}}}}},
                     {"time", {{"start", 120}, {"frames", 1}, {"fps", 5}}}});
   const Plane heights = water.height(0);
   // In a closed basin, that water stands everywhere else.
@@ -188,13 +213,16 @@ TEST_CASE("every source respects a thin wall") {
                       {"time", {{"frames", 30}, {"fps", 10}}}});
     const Plane heights = water.height(29);
     CHECK_MESSAGE(largest_magnitude(heights) > 1e-5, source["type"]);
-    CHECK_MESSAGE(largest_magnitude(tabulate<float>(62, 64, [&](int x, int y) { return heights.at(66 + x, y); })) == 0, source["type"]);
+    CHECK_MESSAGE(largest_magnitude(tabulate<float>(62, 64, [&](int x, int y) { return heights.at(66 + x, y); })) == 0,
+                  source["type"]);
   }
 }
 
 TEST_CASE("footsteps fall left and right, a stride apart") {
-  const Scene scene = scene_of({{"domain", {{"size", {4, 2}}}},
-                                {"sources", {{{"type", "footsteps"}, {"path", {{0.5, 1}, {3.5, 1}}}, {"stride", 0.75}, {"speed", 1.5}, {"start", 1}}}}});
+  const Scene scene = scene_of(
+      {{"domain", {{"size", {4, 2}}}},
+       {"sources",
+        {{{"type", "footsteps"}, {"path", {{0.5, 1}, {3.5, 1}}}, {"stride", 0.75}, {"speed", 1.5}, {"start", 1}}}}});
   std::vector<Drop> falls;
   DropSchedule(scene, 0, 0).take_until(99, [&](const Drop& drop, std::size_t /*source*/) {
     if (drop.amplitude < 0) falls.push_back(drop);
@@ -225,7 +253,8 @@ TEST_CASE("a downpour is the sum of its drops") {
     };
     DropSchedule(read, 0, 0).take_until(1, [&](const Drop& drop, std::size_t /*source*/) {
       const Cell texel = read.texels.cell_at(drop.position);
-      if (wet.at(texel.x, texel.y) != 0) few.push_back(impulse(drop.position, drop.radius, drop.amplitude, "crater", drop.time));
+      if (wet.at(texel.x, texel.y) != 0)
+        few.push_back(impulse(drop.position, drop.radius, drop.amplitude, "crater", drop.time));
       if (few.size() == 3) add_few();
     });
     add_few();

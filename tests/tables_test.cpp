@@ -9,7 +9,8 @@ namespace ripplebake::test {
 namespace {
 
 json impulses_from(const Workspace& folder, const std::string& bytes) {
-  return {{"domain", {{"size", {4, 2}}}}, {"sources", {{{"type", "impulse"}, {"file", folder.write("drops.csv", bytes)}, {"radius", 0.07}}}}};
+  return {{"domain", {{"size", {4, 2}}}},
+          {"sources", {{{"type", "impulse"}, {"file", folder.write("drops.csv", bytes)}, {"radius", 0.07}}}}};
 }
 
 std::vector<std::vector<std::string>> cells_of(const std::string& text) {
@@ -29,11 +30,10 @@ TEST_SUITE_BEGIN("tables");
 
 TEST_CASE("a CSV file means the same however a spreadsheet saved it") {
   const Workspace folder;
-  for (const char* bytes : {"x,y,time\n1.5,0.25,0\n3,1,2.125\n",
-                            "\xEF\xBB\xBFTime,X,Y\r\n,1.5,0.25\r\n2.125,3,1\r\n,,\r\n",
-                            "sep=;\nx;y;time\n1,5;0,25;0\n3;1;2,125",
-                            "x\ty\ttime\r1,5\t0,25\t0\r3\t1\t2.125\r",
-                            "\"x\", \"y\", \"time\",\n\n\"1,5\", 2.5E-01, +0,\n3, 1, \"2.125\",\n"}) {
+  for (const char* bytes :
+       {"x,y,time\n1.5,0.25,0\n3,1,2.125\n", "\xEF\xBB\xBFTime,X,Y\r\n,1.5,0.25\r\n2.125,3,1\r\n,,\r\n",
+        "sep=;\nx;y;time\n1,5;0,25;0\n3;1;2,125", "x\ty\ttime\r1,5\t0,25\t0\r3\t1\t2.125\r",
+        "\"x\", \"y\", \"time\",\n\n\"1,5\", 2.5E-01, +0,\n3, 1, \"2.125\",\n"}) {
     CAPTURE(std::string(bytes));
     const Scene scene = scene_of(impulses_from(folder, bytes));
     const std::vector<Drop>& drops = std::get<DropList>(scene.sources[0]).drops;
@@ -46,17 +46,17 @@ TEST_CASE("a CSV file means the same however a spreadsheet saved it") {
 TEST_CASE("a CSV file that is wrong or ambiguous is refused with its line and cause") {
   using namespace std::string_literals;
   const Workspace folder;
-  for (const auto& each : std::vector<std::pair<std::string, std::string>>{
-           {"", "no rows"},
-           {"1,2\n", "line 1: expected the name of a column"},
-           {"x,time\n1,2\n", "no column named \"y\""},
-           {"x,y,x\n1,1,1\n", "two columns"},
-           {"x,y\n1,1\n1,one\n", "line 3: y: expected a number"},
-           {"x,y\n1,nan\n", "line 2: y"},
-           {"x,y\n1,5,0,5\n", "4 cells, under 2 names"},
-           {"x,y,time\n1,1,\"1,250\"\n", "decimals or thousands"},
-           {"x,y\n9,1\n", "line 2: (9, 1) is outside the domain"},
-           {"\xFF\xFEx\0,\0y\0"s, "CSV UTF-8"}}) {
+  for (const auto& each :
+       std::vector<std::pair<std::string, std::string>>{{"", "no rows"},
+                                                        {"1,2\n", "line 1: expected the name of a column"},
+                                                        {"x,time\n1,2\n", "no column named \"y\""},
+                                                        {"x,y,x\n1,1,1\n", "two columns"},
+                                                        {"x,y\n1,1\n1,one\n", "line 3: y: expected a number"},
+                                                        {"x,y\n1,nan\n", "line 2: y"},
+                                                        {"x,y\n1,5,0,5\n", "4 cells, under 2 names"},
+                                                        {"x,y,time\n1,1,\"1,250\"\n", "decimals or thousands"},
+                                                        {"x,y\n9,1\n", "line 2: (9, 1) is outside the domain"},
+                                                        {"\xFF\xFEx\0,\0y\0"s, "CSV UTF-8"}}) {
     const std::string message = refusal([&] { scene_of(impulses_from(folder, each.first)); });
     CHECK_MESSAGE((has(message, each.second) && has(message, "drops.csv") && has(message, "/sources/0/file")), message);
   }
@@ -64,10 +64,11 @@ TEST_CASE("a CSV file that is wrong or ambiguous is refused with its line and ca
 
 TEST_CASE("paths and keyframes come from CSV files") {
   const Workspace folder;
-  const Scene scene = scene_of({{"domain", {{"size", {4, 2}}}},
-                                {"sources",
-                                 {{{"type", "boat"}, {"path", folder.write("path.csv", "x,y\n0,0\n3,0\n3,4\n")}},
-                                  {{"type", "body"}, {"keyframes", folder.write("keys.csv", "time,x,y,z\n0,1,1,2\n1,1,1,-1\n")}}}}});
+  const Scene scene =
+      scene_of({{"domain", {{"size", {4, 2}}}},
+                {"sources",
+                 {{{"type", "boat"}, {"path", folder.write("path.csv", "x,y\n0,0\n3,0\n3,4\n")}},
+                  {{"type", "body"}, {"keyframes", folder.write("keys.csv", "time,x,y,z\n0,1,1,2\n1,1,1,-1\n")}}}}});
   CHECK(std::get<Boat>(scene.sources[0]).path.length() == 7);
   CHECK(std::get<Body>(scene.sources[1]).keyframes[1].height == -1);
 }
@@ -80,13 +81,16 @@ TEST_CASE("probes give the height and slope at their points, on either back end"
     "probes": [{"name": "buoy", "position": [7.13, 4.4]}, {"position": [0, 10]}]})");
   for (const std::string backend : {"cpu", "vulkan"}) {
     REQUIRE(folder.run("bake sea.json -o out --backend " + backend).status == 0);
-    const auto rows = cells_of(folder.read("out/" + json::parse(folder.read("out/manifest.json"))["probes"].get<std::string>()));
+    const auto rows =
+        cells_of(folder.read("out/" + json::parse(folder.read("out/manifest.json"))["probes"].get<std::string>()));
     REQUIRE(rows.size() == 10);
-    CHECK((rows[0] == std::vector<std::string>{"frame", "time", "buoy_height", "buoy_slope_east", "buoy_slope_north", "probe1_height", "probe1_slope_east", "probe1_slope_north"}));
+    CHECK((rows[0] == std::vector<std::string>{"frame", "time", "buoy_height", "buoy_slope_east", "buoy_slope_north",
+                                               "probe1_height", "probe1_slope_east", "probe1_slope_north"}));
     const Vec2 k = 2 * kPi / 6 * towards(radians(60));
     for (int frame = 0; frame < 9; ++frame) {
       for (const int probe : {0, 1}) {
-        const double phase = dot(k, probe == 0 ? Vec2{7.13, 4.4} : Vec2{0, 10}) - std::sqrt(9.81 * length(k)) * (1 + frame / 30.0);
+        const double phase =
+            dot(k, probe == 0 ? Vec2{7.13, 4.4} : Vec2{0, 10}) - std::sqrt(9.81 * length(k)) * (1 + frame / 30.0);
         const std::array expected{0.1 * std::cos(phase), -0.1 * k.x * std::sin(phase), -0.1 * k.y * std::sin(phase)};
         for (int i = 0; i < 3; ++i) CHECK(std::abs(std::stod(rows[frame + 1][2 + 3 * probe + i]) - expected[i]) < 1e-4);
       }

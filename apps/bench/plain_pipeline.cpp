@@ -72,7 +72,8 @@ void bake_plainly(const Scene& scene, const std::string& folder) {
       water.step(static_cast<float>(square(scene.water.speed * step / grid.dx())),
                  static_cast<float>(std::exp(-scene.water.damping * step)));
     }
-    schedule.take_until(scene.time.time_of(frame), [&](const Drop& drop, std::size_t /*source*/) { add_drop(drop, grid, water); });
+    schedule.take_until(scene.time.time_of(frame),
+                        [&](const Drop& drop, std::size_t /*source*/) { add_drop(drop, grid, water); });
     derive_normals(water.current, static_cast<float>(grid.dx()), normals);
     write_exr(fmt::format("{}/height_{:04}.exr", folder, frame), grid, 1, water.current.values.data());
     write_exr(fmt::format("{}/normal_{:04}.exr", folder, frame), grid, 3, normals.data());

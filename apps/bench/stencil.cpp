@@ -76,17 +76,16 @@ double time_product(Device& device, Recurrence recurrence, const WaterMask& wet)
   const Basin basin{{.links = keep(upload_field(device, links_of(wet))),
                      .cells = cells,
                      .weights = recurrence == Recurrence::series
-                        ? StencilSpectrum({{}, {1, 1}, wet.width, wet.height}).series_weights()
-                        : Weights{kCourantSquared, kCourantSquared, 0}}};
+                                    ? StencilSpectrum({{}, {1, 1}, wet.width, wet.height}).series_weights()
+                                    : Weights{kCourantSquared, kCourantSquared, 0}}};
   return updates_per_second(wet, [&](int rounds) {
     for (int i = 0; i < rounds; ++i) {
       if (recurrence == Recurrence::leapfrog) {
         apply_leapfrog(device, basin, kSweepsPerRound, 0.999f, state, scratch.sweeps[0]);
       } else {
-        apply_series(
-            device, basin,
-            {.newer = state.current, .older = state.previous, .terms = {coefficients, kSweepsPerRound}},
-            scratch);
+        apply_series(device, basin,
+                     {.newer = state.current, .older = state.previous, .terms = {coefficients, kSweepsPerRound}},
+                     scratch);
       }
     }
     device.submit()();

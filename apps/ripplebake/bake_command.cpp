@@ -37,7 +37,7 @@ Report describe(const Job& job, const Backend& backend, const std::filesystem::p
                       {"recurrence", steps.recurrence == Recurrence::series ? "series" : "leapfrog"},
                       {"step_seconds", steps.step},
                       {"sweeps_per_step", steps.sweeps_per_step()},
-{"steps", job.waves.step_count()},
+                      {"steps", job.waves.step_count},
                       {"predicted_error", steps.predicted_error}};
   return report;
 }
@@ -75,8 +75,8 @@ void print_estimate(const Job& job, const Backend& backend, const Estimate& esti
   if (job.waves.is_still()) return;
   const StepPlan& steps = job.waves.steps;
   print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n",
-                           job.waves.grid.cells().width, job.waves.grid.cells().height, steps.sweeps_per_step(), steps.step,
-                           100 * steps.predicted_error));
+                           job.waves.grid.cells().width, job.waves.grid.cells().height, steps.sweeps_per_step(),
+                           steps.step, 100 * steps.predicted_error));
 }
 
 void bake_scene(const BakeOptions& options) {

@@ -69,15 +69,17 @@ class FramePipeline {
   Slot* render(int frame) {
     Slot& slot = slots_[frame % slots_.size()];
     slot.frame = frame;
-    maps_.move_to(frame, [&](std::int64_t steps) { report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count()); }); });
+    maps_.move_to(frame, [&](std::int64_t steps) {
+      report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); });
+    });
     measures_.take_frame();
     for (std::size_t i = 0; i < job_.wave_maps.size(); ++i) {
       // Allocated on first use, while earlier frames are already being encoded.
       if (slot.pictures.size() == i)
         slot.pictures.emplace_back().samples = device_.allocate(job_.wave_maps[i].frame_bytes, Access::read_back);
       const Buffer& samples = slot.pictures[i].samples;
-      maps_.draw(*job_.wave_maps[i].kind, {samples.address, frame_pitch(job_.scene), job_.wave_maps[i].needs.channels, 0,
-                              static_cast<int>(is_half())});
+      maps_.draw(*job_.wave_maps[i].kind, {samples.address, frame_pitch(job_.scene), job_.wave_maps[i].needs.channels,
+                                           0, static_cast<int>(is_half())});
       device_.read_back(samples);
     }
     slot.ready = device_.submit();
@@ -123,7 +125,8 @@ class FramePipeline {
     const std::scoped_lock lock(progress_mutex_);
     update();
     on_progress_(
-        {work(steps_done_, frames_written_) / std::max(work(job_.waves.step_count(), job_.scene.time.frames), 1e-30), frames_written_});
+        {work(steps_done_, frames_written_) / std::max(work(job_.waves.step_count, job_.scene.time.frames), 1e-30),
+         frames_written_});
   }
 
   const Job& job_;

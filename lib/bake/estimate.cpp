@@ -29,15 +29,21 @@ double encode_core_seconds(const Output& output, double bytes) {
 double drop_core_seconds(const Job& job) {
   const Scene& scene = job.scene;
   const Grid cells = job.waves.grid.cells();
-  const double laps = scene.time.loops ? job.waves.step_count() * job.waves.steps.step / scene.time.length() : 1;
+  const double laps = scene.time.loops ? job.waves.step_count * job.waves.steps.step / scene.time.length() : 1;
   double seconds = 0;
-  for_each_listed_drop(scene.sources, [&](const Drop& drop, std::size_t /*source*/) { seconds += patch_core_seconds(drop.radius, cells); });
+  for_each_listed_drop(scene.sources, [&](const Drop& drop, std::size_t /*source*/) {
+    seconds += patch_core_seconds(drop.radius, cells);
+  });
   for_each_source<Rain>(scene.sources, [&](const Rain& rain, std::size_t /*source*/) {
-    const double duration = scene.time.loops ? rain.end - rain.start : std::min(rain.end, scene.time.end()) - std::max(rain.start, job.waves.first_time);
-    seconds += (rain.rate.low + rain.rate.high) / 2 * scene.texels.size.x * scene.texels.size.y * std::max(duration, 0.0) *
+    const double duration = scene.time.loops
+                                ? rain.end - rain.start
+                                : std::min(rain.end, scene.time.end()) - std::max(rain.start, job.waves.first_time);
+    seconds += (rain.rate.low + rain.rate.high) / 2 * scene.texels.size.x * scene.texels.size.y *
+               std::max(duration, 0.0) *
                (patch_core_seconds(rain.radius.low, cells) + patch_core_seconds(rain.radius.high, cells)) / 2;
   });
-  return std::min(laps * seconds, job.waves.step_count() * 300 * static_cast<double>(cells.cells()) / kSeriesUpdatesPerCoreSecond + 1e-3);
+  return std::min(laps * seconds,
+                  job.waves.step_count * 300 * static_cast<double>(cells.cells()) / kSeriesUpdatesPerCoreSecond + 1e-3);
 }
 
 void add_files(const Scene& scene, int count, double raw_bytes, double packed_share, Estimate& result) {
@@ -68,8 +74,8 @@ void add_waves(const Job& job, Estimate& result) {
   result.step_core_seconds =
       (steps.sweeps_per_step() + kSweepsPerStepInOtherPasses) * static_cast<double>(job.waves.grid.cells().cells()) /
       (steps.recurrence == Recurrence::series ? kSeriesUpdatesPerCoreSecond : kLeapfrogUpdatesPerCoreSecond);
-  result.sweeps = job.waves.step_count() * steps.sweeps_per_step();
-  result.device_core_seconds += job.waves.step_count() * result.step_core_seconds;
+  result.sweeps = job.waves.step_count * steps.sweeps_per_step();
+  result.device_core_seconds += job.waves.step_count * result.step_core_seconds;
   result.host_core_seconds += drop_core_seconds(job);
 }
 
@@ -91,10 +97,13 @@ MemoryUse memory_use(const Job& job) {
   use.fields = 34 * cells + (cells > texels ? 11 : 2) * texels;
   // Cut cells, terrain and each ambient source have planes of their own, on the host and the device.
   const Scene& scene = job.scene;
-  const auto ambient = static_cast<double>(std::count_if(scene.sources.begin(), scene.sources.end(), [](const Source& source) {
-    return std::holds_alternative<Swell>(source) || std::holds_alternative<Wind>(source) || std::holds_alternative<Gerstner>(source);
-  }));
-  use.fields += cells * ((scene.terrain || !scene.boundaries.empty() ? 36 : 0) + (scene.terrain ? 40 : 0) + 64 * ambient);
+  const auto ambient =
+      static_cast<double>(std::count_if(scene.sources.begin(), scene.sources.end(), [](const Source& source) {
+        return std::holds_alternative<Swell>(source) || std::holds_alternative<Wind>(source) ||
+               std::holds_alternative<Gerstner>(source);
+      }));
+  use.fields +=
+      cells * ((scene.terrain || !scene.boundaries.empty() ? 36 : 0) + (scene.terrain ? 40 : 0) + 64 * ambient);
   use.largest_buffer = 4 * cells * (has_source<Wind>(scene.sources) ? 6 : use.fields > 48 * cells ? 3 : 1);
   for (const PlannedMap& map : job.wave_maps) {
     use.fields += map.needs.scratch_bytes;

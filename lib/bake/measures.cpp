@@ -37,7 +37,8 @@ std::vector<Term> probe_terms(const Job& job, Vec2 position, int quantity) {
     const std::array across = cubic_weights(at.x - first.x, quantity == 1);
     const std::array down = cubic_weights(at.y - first.y, quantity == 2);
     terms.reserve(kSumTerms);
-    for (int i = 0; i < kSumTerms; ++i) terms.push_back({{first.x + i % 4 - 1, first.y + i / 4 - 1}, scale * across[i % 4] * down[i / 4]});
+    for (int i = 0; i < kSumTerms; ++i)
+      terms.push_back({{first.x + i % 4 - 1, first.y + i / 4 - 1}, scale * across[i % 4] * down[i / 4]});
     return terms;
   }
   const Cell own = picture.cell_at(position);
@@ -58,14 +59,17 @@ std::vector<std::string> warnings_of(const Scene& scene, const Measured& measure
   constexpr double kBreakingSlope = 0.577;  // of the steepest wave that water can hold, 30 degrees (Stokes, 1880)
   std::vector<std::string> warnings;
   if (measured.steepest > kBreakingSlope) {
-    warnings.push_back(fmt::format(
-        "{}: the waves reach a slope of {:.2f} ({:.0f} degrees). Real ones break at 0.58, and linear theory fails; lower "
-        "their amplitudes to {:.0f}%, or make them wider",
-        scene.origins.place("/sources"), measured.steepest, std::atan(measured.steepest) * 180 / kPi, std::floor(100 * kBreakingSlope / measured.steepest)));
+    warnings.push_back(
+        fmt::format("{}: the waves reach a slope of {:.2f} ({:.0f} degrees). Real ones break at 0.58, and linear "
+                    "theory fails; lower "
+                    "their amplitudes to {:.0f}%, or make them wider",
+                    scene.origins.place("/sources"), measured.steepest, std::atan(measured.steepest) * 180 / kPi,
+                    std::floor(100 * kBreakingSlope / measured.steepest)));
   }
   if (measured.seam && *measured.seam > kSeamTolerance) {
-    warnings.push_back(fmt::format("{}: the loop's seam is {:.2g}% of the waves' height, above the 0.01% that is aimed for; raise it",
-                                   scene.origins.place("/water/damping"), 100 * *measured.seam));
+    warnings.push_back(
+        fmt::format("{}: the loop's seam is {:.2g}% of the waves' height, above the 0.01% that is aimed for; raise it",
+                    scene.origins.place("/water/damping"), 100 * *measured.seam));
   }
   return warnings;
 }
@@ -74,7 +78,8 @@ Measures::Measures(Device& device, const Job& job, Surface& surface)
     : device_(device),
       scene_(job.scene),
       surface_(surface),
-      steepest_(device.allocate(sizeof(float) * surface.picture().pitch * divide_up(scene_.texels.height, kSteepestRows), Access::read_back)),
+      steepest_(device.allocate(
+          sizeof(float) * surface.picture().pitch * divide_up(scene_.texels.height, kSteepestRows), Access::read_back)),
       sums_(round_up(3 * static_cast<int>(scene_.probes.size()), kBorderColumns)) {
   if (scene_.time.loops) seam_.emplace(device, surface.picture());
   if (sums_ == 0) return;
@@ -82,7 +87,8 @@ Measures::Measures(Device& device, const Job& job, Surface& surface)
   for (std::size_t sum = 0; sum < 3 * scene_.probes.size(); ++sum) {
     float* entry = &table[sum];
     for (const Term& term : probe_terms(job, scene_.probes[sum / 3].position, static_cast<int>(sum % 3))) {
-      for (const double value : {1.0 * term.texel.x, 1.0 * term.texel.y, term.weight}) *std::exchange(entry, entry + sums_) = single(value);
+      for (const double value : {1.0 * term.texel.x, 1.0 * term.texel.y, term.weight})
+        *std::exchange(entry, entry + sums_) = single(value);
     }
   }
   terms_ = upload_values(device, table);
@@ -92,11 +98,14 @@ Measures::Measures(Device& device, const Job& job, Surface& surface)
 void Measures::take_frame() {
   const Layout& picture = surface_.picture();
   const Floats heights = surface_.heights();
-  device_.run<Pass::steepest>({steepest_.address, heights, surface_.links(), picture, single(1 / scene_.texels.dx()), single(1 / scene_.texels.dy())},
+  device_.run<Pass::steepest>({steepest_.address, heights, surface_.links(), picture, single(1 / scene_.texels.dx()),
+                               single(1 / scene_.texels.dy())},
                               picture.width, divide_up(picture.height, kSteepestRows));
   if (seam_ && surface_.frame() == 0) seam_->mark(heights);
   if (sums_ > 0)
-    device_.run<Pass::sum>({probes_.address + sizeof(float) * sums_ * surface_.frame(), heights, terms_.address, picture, sums_}, sums_, 1);
+    device_.run<Pass::sum>(
+        {probes_.address + sizeof(float) * sums_ * surface_.frame(), heights, terms_.address, picture, sums_}, sums_,
+        1);
 }
 
 Measured Measures::finish() {

@@ -26,7 +26,8 @@ struct Impact {
 
 // The work of raising its shape against gravity.
 double energy_of(const Drop& drop, const Water& water) {
-  return water.density * water.gravity * kPi * square(drop.radius * drop.amplitude) / (drop.shape == DropShape::crater ? 4 : 2);
+  return water.density * water.gravity * kPi * square(drop.radius * drop.amplitude) /
+         (drop.shape == DropShape::crater ? 4 : 2);
 }
 
 // A body strikes when its lowest point comes down through the surface. Its energy is that of the water that it sets
@@ -40,7 +41,8 @@ void add_entries(const Body& body, std::size_t source, const Water& water, std::
     if (from.height < half || to.height >= half) continue;
     const double share = (from.height - half) / (from.height - to.height);
     const double speed = (from.height - to.height) / (to.time - from.time);
-    impacts.push_back({std::lerp(from.time, to.time, share), source, from.position + share * (to.position - from.position), radius,
+    impacts.push_back({std::lerp(from.time, to.time, share), source,
+                       from.position + share * (to.position - from.position), radius,
                        2.0 / 3 * water.density * std::pow(radius, 3) * square(speed)});
   }
 }
@@ -50,12 +52,14 @@ void add_entries(const Body& body, std::size_t source, const Water& water, std::
 std::string probes_table(const Scene& scene, const std::vector<float>& values) {
   std::string table = "frame,time";
   for (const Probe& probe : scene.probes) {
-    for (const char* quantity : {"_height", "_slope_east", "_slope_north"}) table += "," + as_cell(probe.name + quantity);
+    for (const char* quantity : {"_height", "_slope_east", "_slope_north"})
+      table += "," + as_cell(probe.name + quantity);
   }
   auto value = values.begin();
   for (int frame = 0; frame < scene.time.frames; ++frame) {
     fmt::format_to(std::back_inserter(table), "\n{},{:.9g}", frame, scene.time.time_of(frame));
-    for (std::size_t i = 0; i < 3 * scene.probes.size(); ++i) fmt::format_to(std::back_inserter(table), ",{:.6g}", *value++ + 0.0f);
+    for (std::size_t i = 0; i < 3 * scene.probes.size(); ++i)
+      fmt::format_to(std::back_inserter(table), ",{:.6g}", *value++ + 0.0f);
   }
   return table + "\n";
 }
@@ -65,12 +69,16 @@ std::string events_table(const Job& job) {
   const Timing& timing = scene.time;
   const double slack = 1e-6 / timing.fps;
   std::vector<Impact> impacts;
-  DropSchedule(scene, timing.start - slack, slack).take_until(timing.time_of(timing.frames), [&](const Drop& drop, std::size_t source) {
-    impacts.push_back({drop.time, source, drop.position, drop.radius, energy_of(drop, scene.water)});
-  });
-  for_each_source<Body>(scene.sources, [&](const Body& body, std::size_t source) { add_entries(body, source, scene.water, impacts); });
+  DropSchedule(scene, timing.start - slack, slack)
+      .take_until(timing.time_of(timing.frames), [&](const Drop& drop, std::size_t source) {
+        impacts.push_back({drop.time, source, drop.position, drop.radius, energy_of(drop, scene.water)});
+      });
+  for_each_source<Body>(scene.sources,
+                        [&](const Body& body, std::size_t source) { add_entries(body, source, scene.water, impacts); });
   for (Impact& impact : impacts) {
-    if (timing.loops) impact.time = std::max(timing.start + wrapped(impact.time - timing.start + slack, timing.length()) - slack, timing.start);
+    if (timing.loops)
+      impact.time =
+          std::max(timing.start + wrapped(impact.time - timing.start + slack, timing.length()) - slack, timing.start);
   }
   std::erase_if(impacts, [&](const Impact& impact) {
     if (impact.time < timing.start - slack || impact.time >= timing.time_of(timing.frames) - slack) return true;
@@ -84,8 +92,8 @@ std::string events_table(const Job& job) {
   for (const Impact& impact : impacts) {
     fmt::format_to(std::back_inserter(table), "{:.9g},{:.3f},{},{},{:.9g},{:.9g},{:.6g},{:.6g}\n", impact.time,
                    std::max(impact.time - timing.start, 0.0) * timing.fps, impact.source,
-                   (*scene.resolved)["sources"][impact.source]["type"].get<std::string>(), impact.position.x, impact.position.y,
-                   impact.radius, impact.energy);
+                   (*scene.resolved)["sources"][impact.source]["type"].get<std::string>(), impact.position.x,
+                   impact.position.y, impact.radius, impact.energy);
   }
   return table;
 }

@@ -35,14 +35,16 @@ InverseFourier::InverseFourier(Device& device, int width, int height)
 void InverseFourier::transform_columns(const Layout& layout, int columns, int size, const Buffer& turns) {
   for (int span = 1; span < size; std::swap(buffers_[0], buffers_[1])) {
     const int radix = next_radix(size / span);
-    device_.run<Pass::fourier>({buffers_[1].address, buffers_[0].address, turns.address, layout, size, radix, span}, columns, size / radix);
+    device_.run<Pass::fourier>({buffers_[1].address, buffers_[0].address, turns.address, layout, size, radix, span},
+                               columns, size / radix);
     span *= radix;
   }
 }
 
 Floats InverseFourier::transform() {
   transform_columns(sideways_, height_, width_, width_turns_);
-  device_.run<Pass::transpose>({buffers_[1].address, buffers_[0].address, upright_, sideways_}, sideways_.width, sideways_.height / 16);
+  device_.run<Pass::transpose>({buffers_[1].address, buffers_[0].address, upright_, sideways_}, sideways_.width,
+                               sideways_.height / 16);
   std::swap(buffers_[0], buffers_[1]);
   transform_columns(upright_, width_, height_, height_turns_);
   return buffers_[0].address;

@@ -8,6 +8,13 @@
 #include <span>
 #include <string>
 
+// Compiles a plain loop again for AVX2 and AVX-512, and picks one when the program starts.
+#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
+#define RIPPLEBAKE_FOR_EACH_PROCESSOR __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#else
+#define RIPPLEBAKE_FOR_EACH_PROCESSOR
+#endif
+
 namespace ripplebake {
 
 // Bytes that this process may use: the least of the machine's memory, its control groups' and its own limits.

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/platform.h"
+
 namespace ripplebake {
 namespace {
 
@@ -15,7 +17,7 @@ namespace {
 // ends. The flip undoes itself.
 std::int16_t sortable(std::int16_t bits) { return static_cast<std::int16_t>(bits ^ ((bits >> 15) & 0x7fff)); }
 
-SampleRange range_of_halves(std::span<const std::int16_t> line) {
+RIPPLEBAKE_FOR_EACH_PROCESSOR SampleRange range_of_halves(std::span<const std::int16_t> line) {
   std::int16_t low = std::numeric_limits<std::int16_t>::max();
   std::int16_t high = std::numeric_limits<std::int16_t>::min();
   for (const std::int16_t bits : line) {
@@ -28,7 +30,7 @@ SampleRange range_of_halves(std::span<const std::int16_t> line) {
 }
 
 // In several columns at once, which the compiler can keep in vectors without reordering any comparison.
-SampleRange range_of_floats(std::span<const float> line) {
+RIPPLEBAKE_FOR_EACH_PROCESSOR SampleRange range_of_floats(std::span<const float> line) {
   constexpr std::size_t kColumns = 64;
   std::array<float, kColumns> lows;
   std::array<float, kColumns> highs;

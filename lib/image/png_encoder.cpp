@@ -1,5 +1,4 @@
-// PNG libraries deflate one stream on one thread. Here each band of rows is deflated apart, by ISA-L, and ends on a
-// byte boundary, so the bands join into one stream, a chunk each.
+// PNG libraries deflate one stream on one thread. Here each band of rows is deflated apart, as a chunk of its own.
 #include "image/png_encoder.h"
 
 #include <isa-l/crc.h>
@@ -7,12 +6,10 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <array>
-#include <memory>
 #include <span>
 
-#include "core/error.h"
 #include "core/geometry.h"
+#include "image/deflate.h"
 
 namespace ripplebake {
 namespace {
@@ -76,22 +73,11 @@ Band encode_band(const FrameView& frame, int first_row, int end_row, int bits, D
     row.swap(above);
   }
 
-  const auto stream = std::make_unique<isal_zstream>();
-  Bytes level_buffer(ISAL_DEF_LVL1_DEFAULT);
-  Bytes deflated(filtered.size() + filtered.size() / 8 + 1024);
-  isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
-  stream->level_buf = level_buffer.data();
-  stream->level_buf_size = level_buffer.size();
-  stream->end_of_stream = end_row == frame.height ? 1 : 0;
-  stream->flush = FULL_FLUSH;
-  stream->next_in = filtered.data();
-  stream->avail_in = filtered.size();
-  stream->next_out = deflated.data();
-  stream->avail_out = deflated.size();
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) throw Failure("could not compress a PNG");
-  return {chunk("IDAT", std::span(deflated).first(stream->total_out)),
-          isal_adler32(1, filtered.data(), filtered.size()), filtered.size()};
+  Bytes deflated(deflated_size_at_most(filtered.size()));
+  std::uint8_t* end =
+      deflate_run(filtered, is_noise(filtered, row_bytes + 1), end_row == frame.height, deflated.data());
+  return {chunk("IDAT", std::span(deflated.data(), end)), isal_adler32(1, filtered.data(), filtered.size()),
+          filtered.size()};
 }
 
 // The Adler-32 of two runs of bytes, from each one's: its low half sums the bytes, and its high half those sums.

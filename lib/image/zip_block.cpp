@@ -1,24 +1,18 @@
-// EXR's ZIP compression through ISA-L, which deflates several times as fast as zlib.
 #include "image/zip_block.h"
 
 #include <isa-l/igzip_lib.h>
 
-#include <array>
 #include <cstdint>
-#include <memory>
+
+#include "core/platform.h"
+#include "image/deflate.h"
 
 namespace ripplebake {
 namespace {
 
-struct Scratch {
-  isal_zstream stream;
-  std::array<std::uint8_t, ISAL_DEF_LVL1_DEFAULT> level_buffer;
-  std::vector<std::uint8_t> predicted;
-  std::vector<std::uint8_t> deflated;
-};
-
 // The format's predictor: all the even bytes and then all the odd ones, each less the one before it, plus 128.
-void predict(const FrameView& frame, int first_line, int end_line, std::uint8_t* even, std::uint8_t* odd) {
+RIPPLEBAKE_FOR_EACH_PROCESSOR void predict(const FrameView& frame, int first_line, int end_line, std::uint8_t* even,
+                                           std::uint8_t* odd) {
   const std::size_t pairs = frame.line_bytes() / 2;
   const auto pairs_of = [&](int line) { return reinterpret_cast<const std::uint16_t*>(frame.line(line)); };
   // The first even byte stands as it is, and the first odd byte follows the last even one.
@@ -40,28 +34,30 @@ void predict(const FrameView& frame, int first_line, int end_line, std::uint8_t*
 }  // namespace
 
 void zip_block(const FrameView& frame, int first_line, int end_line, std::vector<std::byte>& block) {
-  thread_local const auto scratch = std::make_unique<Scratch>();
+  thread_local std::vector<std::uint8_t> predicted;
+  thread_local std::vector<std::uint8_t> deflated;
   const std::size_t bytes = frame.line_bytes() * (end_line - first_line);
-  scratch->predicted.resize(std::max(bytes, scratch->predicted.size()));
-  scratch->deflated.resize(scratch->predicted.size());
-  predict(frame, first_line, end_line, scratch->predicted.data(), scratch->predicted.data() + bytes / 2);
+  predicted.resize(std::max(bytes, predicted.size()));
+  deflated.resize(2 * deflated_size_at_most(predicted.size() / 2));
+  predict(frame, first_line, end_line, predicted.data(), predicted.data() + bytes / 2);
 
-  isal_zstream& stream = scratch->stream;
-  isal_deflate_stateless_init(&stream);
-  stream.level = 1;
-  stream.level_buf = scratch->level_buffer.data();
-  stream.level_buf_size = scratch->level_buffer.size();
-  stream.gzip_flag = IGZIP_ZLIB;
-  stream.end_of_stream = 1;
-  stream.next_in = scratch->predicted.data();
-  stream.avail_in = bytes;
-  stream.next_out = scratch->deflated.data();
-  stream.avail_out = bytes - 1;
-  if (isal_deflate_stateless(&stream) == COMP_OK) {
-    const auto* deflated = reinterpret_cast<const std::byte*>(scratch->deflated.data());
-    block.assign(deflated, deflated + stream.total_out);
-    return;
+  // The two halves are the samples' low bytes and their high ones, which have little in common.
+  const std::span<const std::uint8_t> whole(predicted.data(), bytes);
+  const std::size_t row = frame.line_bytes() * frame.channels / 2;
+  std::uint8_t* end = deflated.data();
+  *end++ = 0x78;  // zlib's header
+  *end++ = 0x01;
+  if (is_noise(whole.first(bytes / 2), row)) {
+    end = deflate_run(whole.first(bytes / 2), true, false, end);
+    // Beside that noise, a bit for each repeated byte adds little.
+    end = deflate_run(whole.last(bytes / 2), is_noise(whole.last(bytes / 2), row, 0.6), true, end);
+  } else {
+    end = deflate_run(whole, false, true, end);
   }
+  const std::uint32_t adler = isal_adler32(1, whole.data(), bytes);
+  for (const int shift : {24, 16, 8, 0}) *end++ = static_cast<std::uint8_t>(adler >> shift);
+  if (const auto stream = std::as_bytes(std::span(deflated.data(), end)); stream.size() < bytes)
+    return block.assign(stream.begin(), stream.end());
   block.clear();
   for (int line = first_line; line < end_line; ++line)
     block.insert(block.end(), frame.line(line), frame.line(line) + frame.line_bytes());

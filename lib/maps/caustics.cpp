@@ -69,7 +69,12 @@ class Caustics {
     const Floats blurred = keep_(allocate_floats(device_, texels));
     const bool has_land =
         std::find(context.wet.values.begin(), context.wet.values.end(), 0) != context.wet.values.end();
-    extend_ = {0, extended, keep_(upload_values(device_, as_table(span.columns))), keep_(upload_values(device_, as_table(span.rows))), layout_for(cells.width, cells.height), window};
+    extend_ = {0,
+               extended,
+               keep_(upload_values(device_, as_table(span.columns))),
+               keep_(upload_values(device_, as_table(span.rows))),
+               layout_for(cells.width, cells.height),
+               window};
     collect_ = {tally, landed, clearance, texels};
 
     const double depth = scene.water.depth;
@@ -77,43 +82,46 @@ class Caustics {
     const auto blur = [&](double radius, int size, bool wraps) {
       const std::vector<float> taps = disc_taps(radius, size);
       return BlurParams{landed, blurred, keep_(upload_values(device_, taps)), clearance,
-                        {},     texels,  static_cast<int>(taps.size()) - 1, static_cast<int>(wraps)};
+                        {},     texels,  static_cast<int>(taps.size()) - 1,   static_cast<int>(wraps)};
     };
     // Over terrain the sun's image is as wide as at the middling depth.
-    const double blurring = context.waves.bed.is_level() ? 1 : context.waves.bed.middling / depth;
+    const double blurring = context.waves.bed.is_level() ? 1 : context.waves.bed.middling() / depth;
     for (const Sunbeam& beam : sunbeams(scene.light, depth)) {
-      const Landing landing{.window = window,
-                            .texels = texels,
-                            .first_x = single(1.0 * span.columns.first / across),
-                            .first_y = single(1.0 * span.rows.first / down),
-                            .cell_x = single(1.0 / across),
-                            .cell_y = single(1.0 / down),
-                            .shift_x = single(depth * beam.drift.x / scene.texels.dx()),
-                            .shift_y = single(-depth * beam.drift.y / scene.texels.dy()),
-                            .period_x = single(1.0 * span.columns.period / across),
-                            .period_y = single(1.0 * span.rows.period / down),
-                            .wraps = (scene.wraps.east_west ? kLinkEast : 0) | (scene.wraps.north_south ? kLinkSouth : 0)};
-      colours_.push_back({{.heights = extended,
-                           .links = links,
-                           .offset_x = offset_x,
-                           .offset_y = offset_y,
-                           .light = entering,
-                           .window = window,
-                           .per_dx = single(1 / cells.dx()),
-                           .per_dy = single(1 / cells.dy()),
-                           .texels_per_metre_x = single(1 / scene.texels.dx()),
-                           .texels_per_metre_y = single(1 / scene.texels.dy()),
-                           .sun_east = single(level_part * std::cos(radians(scene.light.azimuth))),
-                           .sun_north = single(level_part * std::sin(radians(scene.light.azimuth))),
-                           .sun_up = single(std::sin(radians(scene.light.elevation))),
-                           .inverse_ior = single(1 / beam.ior),
-                           .depth = single(depth),
-                           .still_east = single(beam.drift.x),
-                           .still_north = single(beam.drift.y)},
-{offset_x, offset_y, entering, extended, bed, landing, static_cast<int>(bed != 0), single(depth), single(beam.absorption), single(scene.texels.dx()), single(scene.texels.dy())},
-{tally, offset_x, offset_y, entering, clearance, landing, static_cast<int>(has_land)},
-blur(blurring * beam.blur.x / scene.texels.dx(), texels.width, scene.wraps.east_west),
-blur(blurring * beam.blur.y / scene.texels.dy(), texels.height, scene.wraps.north_south)});
+      const Landing landing{
+          .window = window,
+          .texels = texels,
+          .first_x = single(1.0 * span.columns.first / across),
+          .first_y = single(1.0 * span.rows.first / down),
+          .cell_x = single(1.0 / across),
+          .cell_y = single(1.0 / down),
+          .shift_x = single(depth * beam.drift.x / scene.texels.dx()),
+          .shift_y = single(-depth * beam.drift.y / scene.texels.dy()),
+          .period_x = single(1.0 * span.columns.period / across),
+          .period_y = single(1.0 * span.rows.period / down),
+          .wraps = (scene.wraps.east_west ? kLinkEast : 0) | (scene.wraps.north_south ? kLinkSouth : 0)};
+      colours_.push_back(
+          {{.heights = extended,
+            .links = links,
+            .offset_x = offset_x,
+            .offset_y = offset_y,
+            .light = entering,
+            .window = window,
+            .per_dx = single(1 / cells.dx()),
+            .per_dy = single(1 / cells.dy()),
+            .texels_per_metre_x = single(1 / scene.texels.dx()),
+            .texels_per_metre_y = single(1 / scene.texels.dy()),
+            .sun_east = single(level_part * std::cos(radians(scene.light.azimuth))),
+            .sun_north = single(level_part * std::sin(radians(scene.light.azimuth))),
+            .sun_up = single(std::sin(radians(scene.light.elevation))),
+            .inverse_ior = single(1 / beam.ior),
+            .depth = single(depth),
+            .still_east = single(beam.drift.x),
+            .still_north = single(beam.drift.y)},
+           {offset_x, offset_y, entering, extended, bed, landing, static_cast<int>(bed != 0), single(depth),
+            single(beam.absorption), single(scene.texels.dx()), single(scene.texels.dy())},
+           {tally, offset_x, offset_y, entering, clearance, landing, static_cast<int>(has_land)},
+           blur(blurring * beam.blur.x / scene.texels.dx(), texels.width, scene.wraps.east_west),
+           blur(blurring * beam.blur.y / scene.texels.dy(), texels.height, scene.wraps.north_south)});
     }
   }
 

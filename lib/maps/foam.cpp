@@ -21,7 +21,8 @@ Raster<float> surf_of(const MapContext& context) {
   Raster<float> distances(texels.width, texels.height, single(width));
   if (has_shoreline(scene, context.shore)) measure_distances(scene, context.shore, width, distances.values.data());
   const Bed& bed = context.waves.bed;
-  const Raster<float> depths = bed.is_level() ? Raster<float>() : depths_on(texels, *context.shore.terrain, scene.water.level);
+  const Raster<float> depths =
+      bed.is_level() ? Raster<float>() : depths_on(texels, *context.shore.terrain, scene.water.level);
   return tabulate<float>(texels.width, texels.height, [&](int x, int y) {
     const double at_wall = 3 * k * eased(1 - distances.at(x, y) / width);
     return bed.is_level() ? at_wall : std::max(at_wall, 1 / std::max<double>(depths.at(x, y), bed.shallowest));
@@ -40,25 +41,26 @@ class Foam {
     const bool has_shores = context.waves.water.cells.has_land || context.shore.terrain || context.scene.shore.border;
     if (has_shores && !context.waves.is_still() && context.scene.foam.shores > 0)
       surf_ = keep_(upload_field(context.device, context.waves.grid.extended(surf_of(context))));
-    if (context.scene.followed_boat() != nullptr || context.scene.output.fade > 0) spare_ = keep_(allocate_floats(context.device, layout_));
-    if (context.scene.output.fade > 0) fade_ = keep_(upload_field(context.device, border_fade(context.scene, map_.grid)));
+    if (context.scene.followed_boat() != nullptr || context.scene.output.fade > 0)
+      spare_ = keep_(allocate_floats(context.device, layout_));
+    if (context.scene.output.fade > 0)
+      fade_ = keep_(upload_field(context.device, border_fade(context.scene, map_.grid)));
   }
 
   void remember() {
     const Scene& scene = context_.scene;
     Surface& surface = context_.surface;
-    const double time = scene.time.time_of(scene.time.loops ? wrapped(surface.frame(), scene.time.frames) : surface.frame());
+    const double time =
+        scene.time.time_of(scene.time.loops ? wrapped(surface.frame(), scene.time.frames) : surface.frame());
     const Vec2 travel = followed_travel(scene, time);
     if (scene.followed_boat() != nullptr)
-      slide(context_.device, layout_, foam_, foam_, spare_, in_cells(travel - followed_travel(scene, time - 1 / scene.time.fps), map_.grid));
+      slide(context_.device, layout_, foam_, foam_, spare_,
+            in_cells(travel - followed_travel(scene, time - 1 / scene.time.fps), map_.grid));
 
-    FoamParams params{choppy_surface(context_, Motion::shift, 1),
-                      surface.in_picture(foam_),
-                      surface.in_picture(surf_),
-                      single(kept_after(1 / scene.time.fps)),
-                      single(scene.foam.threshold),
-                      single(scene.foam.crests),
-                      surf_ != 0 ? single(scene.foam.shores) : 0};
+    FoamParams params{
+        choppy_surface(context_, Motion::shift, 1), surface.in_picture(foam_),    surface.in_picture(surf_),
+        single(kept_after(1 / scene.time.fps)),     single(scene.foam.threshold), single(scene.foam.crests),
+        surf_ != 0 ? single(scene.foam.shores) : 0};
     if (surf_ != 0) params.surface.heights = surface.heights();
     context_.device.run<Pass::foam>(params, scene.texels.width, scene.texels.height);
     for (const Mover& mover : movers_) churn(mover, time, travel);
@@ -67,7 +69,8 @@ class Foam {
   void draw(const Texels& frame) {
     if (fade_ != 0) combine(context_.device, layout_, spare_, {.first = foam_, .weights = fade_});
     const Layout& texels = context_.surface.picture();
-    context_.device.run<Pass::height>({context_.surface.in_picture(fade_ != 0 ? spare_ : foam_), frame, texels}, texels.width, texels.height);
+    context_.device.run<Pass::height>({context_.surface.in_picture(fade_ != 0 ? spare_ : foam_), frame, texels},
+                                      texels.width, texels.height);
   }
 
  private:
@@ -114,7 +117,8 @@ MapKind foam_map() {
     }
     if (!time.loops) lead = std::clamp(time.start, 0.0, lead);
     const auto cells = static_cast<double>(grid.cells().cells());
-    return MapNeeds{1, 40 * cells, 6e-9 * cells, 0.3, static_cast<int>(std::min(std::ceil(lead * time.fps - 1e-9), 1e8))};
+    return MapNeeds{1, 40 * cells, 6e-9 * cells, 0.3,
+                    static_cast<int>(std::min(std::ceil(lead * time.fps - 1e-9), 1e8))};
   };
   const auto make = [](const MapContext& context) -> MapRenderer {
     const auto foam = std::make_shared<Foam>(context);

@@ -20,7 +20,10 @@ LitSpan lit_span(const Axis& axis, Range drifts, double sway) {
   // No part of the surface may shine twice.
   const double count = std::min<double>(std::ceil(axis.cells + drifts.high - drifts.low + 2 * margin), period);
   const double first = std::round((axis.cells - drifts.low - drifts.high - count) / 2);
-  LitSpan span{static_cast<int>(std::fmod(first, period)) - kWindowApron, static_cast<int>(count) + 2 * kWindowApron, period, {}};
+  LitSpan span{static_cast<int>(std::fmod(first, period)) - kWindowApron,
+               static_cast<int>(count) + 2 * kWindowApron,
+               period,
+               {}};
   for (int at = span.first; at < span.first + span.count; ++at) {
     const int folded = wrapped(axis.before + at, period);
     span.shown.push_back(axis.wraps ? axis.before + wrapped(at, axis.cells) : std::min(folded, period - 1 - folded));
@@ -38,7 +41,8 @@ LightingWindow lighting_window(const Scene& scene, const SolverGrid& grid) {
     const double blue = sign * beams.front().drift.*part * scene.water.depth / cell;
     const double red = sign * beams.back().drift.*part * scene.water.depth / cell;
     const double shallowest = scene.terrain ? 0 : red;
-    return lit_span(axis, {std::min({blue, red, shallowest}), std::max({blue, red, shallowest})}, kSteepestSlope * beams.front().sway / cell);
+    return lit_span(axis, {std::min({blue, red, shallowest}), std::max({blue, red, shallowest})},
+                    kSteepestSlope * beams.front().sway / cell);
   };
   const Grid picture = grid.picture_cells();
   const Grid whole = grid.cells();

@@ -20,7 +20,8 @@ Sunbeam sunbeam(const Light& light, double depth, double ior, double absorption)
   return {ior,
           -sin_out / cos_out * towards,
           {std::hypot(along * towards.x, across * towards.y), std::hypot(along * towards.y, across * towards.x)},
-          depth * (1 - turn_ratio) / square(cos_out), absorption};
+          depth * (1 - turn_ratio) / square(cos_out),
+          absorption};
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ Raster<float> sunlit_shares(const Scene& scene, const Raster<float>& depths) {
     const int line = ahead > 0 ? lines - 1 - done % lines : done % lines;
     for (int i = 0; i < length; ++i) {
       const int beside = i + (aside > 0 ? 1 : -1);
-      const double carried = std::lerp(tops[i], tops[wraps_aside ? wrapped(beside, length) : std::clamp(beside, 0, length - 1)], std::abs(aside));
+      const double carried = std::lerp(
+          tops[i], tops[wraps_aside ? wrapped(beside, length) : std::clamp(beside, 0, length - 1)], std::abs(aside));
       const Cell at = by_columns ? Cell{line, i} : Cell{i, line};
       const double top = done == 0 ? -fall : carried - fall;
       shares.at(at.x, at.y) = static_cast<float>(std::clamp(-top / fall, 0.0, 1.0));

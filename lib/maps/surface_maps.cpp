@@ -12,7 +12,8 @@ MapNeeds sideways_needs(const Scene& /*scene*/, const SolverGrid& grid) {
 
 VectorParams vector_params(const MapContext& context, Motion motion, const Texels& frame) {
   const bool is_shift = motion == Motion::shift;
-  VectorParams params{choppy_surface(context, motion, is_shift ? context.scene.water.choppiness : 1), frame, static_cast<int>(is_shift)};
+  VectorParams params{choppy_surface(context, motion, is_shift ? context.scene.water.choppiness : 1), frame,
+                      static_cast<int>(is_shift)};
   params.surface.heights = context.surface.heights();
   return params;
 }
@@ -20,8 +21,7 @@ VectorParams vector_params(const MapContext& context, Motion motion, const Texel
 MapRenderer vector_renderer(const MapContext& context, Motion motion) {
   return {[=](const Texels& frame) {
     const Layout& texels = context.surface.picture();
-    context.device.run<Pass::vector>(vector_params(context, motion, frame),
-                                     texels.width, texels.height);
+    context.device.run<Pass::vector>(vector_params(context, motion, frame), texels.width, texels.height);
   }};
 }
 
@@ -31,7 +31,14 @@ ChoppySurface choppy_surface(const MapContext& context, Motion motion, double ch
   Surface& surface = context.surface;
   const MotionFields sideways = surface.texels(motion);
   const Grid& texels = context.scene.texels;
-  return {0, sideways[0], sideways[1], surface.links(), surface.picture(), single(1 / texels.dx()), single(1 / texels.dy()), single(choppiness)};
+  return {0,
+          sideways[0],
+          sideways[1],
+          surface.links(),
+          surface.picture(),
+          single(1 / texels.dx()),
+          single(1 / texels.dy()),
+          single(choppiness)};
 }
 
 MapKind height_map() {
@@ -57,8 +64,8 @@ MapKind normal_map() {
       const Scene& scene = context.scene;
       const Layout& texels = context.surface.picture();
       if (scene.output.bakes("displacement")) {
-        return context.device.run<Pass::choppy_normal>(vector_params(context, Motion::shift, frame),
-                                                       texels.width, texels.height);
+        return context.device.run<Pass::choppy_normal>(vector_params(context, Motion::shift, frame), texels.width,
+                                                       texels.height);
       }
       context.device.run<Pass::normal>({context.surface.heights(), context.surface.links(), frame, texels,
                                         single(1 / scene.texels.dx()), single(1 / scene.texels.dy())},

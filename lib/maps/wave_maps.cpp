@@ -3,7 +3,9 @@
 namespace ripplebake {
 
 WaveMaps::WaveMaps(Device& device, const Scene& scene, const Shore& shore, const WaterMask& wet, const WavePlan& waves)
-    : surface_(device, scene, waves), context_{device, scene, shore, wet, waves, surface_}, next_frame_(-waves.lead_frames) {
+    : surface_(device, scene, waves),
+      context_{device, scene, shore, wet, waves, surface_},
+      next_frame_(-waves.lead_frames) {
   for (const std::string& name : scene.output.wave_maps) renderer_of(map_kind(name));
 }
 

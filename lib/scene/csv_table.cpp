@@ -14,7 +14,8 @@ namespace {
 
 std::string trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : std::string(text.substr(first, text.find_last_not_of(" \t") - first + 1));
+  return first == std::string_view::npos ? ""
+                                         : std::string(text.substr(first, text.find_last_not_of(" \t") - first + 1));
 }
 
 // No cell of a table of numbers holds a quote or a line break of its own, so quotes only shield separators.
@@ -108,7 +109,8 @@ class CsvReader {
     double value = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc() || end != digits.data() + digits.size() || !(value >= column.low && value <= column.high))
-      refuse(fmt::format("{}: expected a number from {} to {}, not \"{}\"", column.name, column.low, column.high, cell));
+      refuse(
+          fmt::format("{}: expected a number from {} to {}, not \"{}\"", column.name, column.low, column.high, cell));
     return value;
   }
 

@@ -17,7 +17,9 @@ inline Type text() { return {.kind = Kind::text}; }
 inline Type path() { return {.kind = Kind::path}; }
 inline Type choice(std::vector<std::string> names) { return {.kind = Kind::choice, .names = std::move(names)}; }
 inline Type object(std::vector<Key> keys) { return {.kind = Kind::object, .keys = std::move(keys)}; }
-inline Type either(Type first, Type second) { return {.kind = Kind::either, .parts = {std::move(first), std::move(second)}}; }
+inline Type either(Type first, Type second) {
+  return {.kind = Kind::either, .parts = {std::move(first), std::move(second)}};
+}
 inline Type list(Type item, double fewest, double most = limits::kSources) {
   return {.kind = Kind::list, .low = fewest, .high = most, .parts = {std::move(item)}};
 }
@@ -25,7 +27,8 @@ inline Type pair(Type item) { return list(std::move(item), 2, 2); }
 inline Type one_or_pair(const Type& item) { return either(item, pair(item)); }
 
 // An object whose key `type` says which keys it has, besides those that are `shared`.
-inline Type tagged(const std::vector<std::pair<std::string, std::vector<Key>>>& forms, const std::vector<Key>& shared = {}) {
+inline Type tagged(const std::vector<std::pair<std::string, std::vector<Key>>>& forms,
+                   const std::vector<Key>& shared = {}) {
   Type type{.kind = Kind::tagged};
   for (auto [name, keys] : forms) {
     keys.insert(keys.begin(), {"type", choice({name}), kRequired, ""});

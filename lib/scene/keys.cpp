@@ -26,7 +26,8 @@ std::vector<Key> with_placement(std::vector<Key> keys) {
 Type terrain() {
   return object(with_placement({
       {"rows", list(list(elevation(), 2, 1024), 2, 1024), kDerived,
-       "In place of `file`, a few samples written out, north row first, from corner to corner of the domain. The ground "
+       "In place of `file`, a few samples written out, north row first, from corner to corner of the domain. The "
+       "ground "
        "curves smoothly through them."},
       {"file", path(), kDerived,
        "An image, a 16-bit `.raw` or `.r16` heightmap, or an `.obj`, `.gltf`, `.glb` or `.fbx` mesh. An image or "
@@ -98,28 +99,31 @@ Type water() {
 Type boundary() {
   const std::vector<Key> shared = {
       {"invert", boolean(), "false", "Swaps land and water."},
-      {"absorb", number(0, 1), "0", "The share of a wave's height that it does not reflect, as reeds or rubble would."}};
-  return tagged({
-      {"mask",
-       {{"file", path(), kRequired, "An image that covers the domain. White or opaque is water."},
-        {"channel", channel(), R"("auto")",
-         "`auto` is alpha where alpha varies, else brightness. Values are read as stored."},
-        {"threshold", number(0, 1), "0.5", "Values above this are water."}}},
-      {"circle", {{"center", point(), kRequired, "Metres."}, {"radius", extent(), kRequired, "Metres."}}},
-      {"box",
-       {{"center", point(), kRequired, "Metres."},
-        {"size", pair(extent()), kRequired, "Metres, before turning."},
-        {"angle", degrees(), "0", "Degrees counter-clockwise."}}},
-      {"polygon",
-       {{"points", list(point(), 3), kRequired, "The outline, in either direction."},
-        {"holes", list(list(point(), 3), 0), "[]", "Outlines that are cut out of it."}}},
-      {"wall",
-       {{"points", list(point(), 2), kRequired, "The centre line. Ends and joints are round."},
-        {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."}}},
-      {"mesh",
-       with_placement({{"file", path(), kRequired, "An OBJ, glTF or FBX file, which is cut at the water's level."},
-                       {"elevation", elevation(), "0", "Metres to raise it."}})},
-  }, shared);
+      {"absorb", number(0, 1), "0",
+       "The share of a wave's height that it does not reflect, as reeds or rubble would."}};
+  return tagged(
+      {
+          {"mask",
+           {{"file", path(), kRequired, "An image that covers the domain. White or opaque is water."},
+            {"channel", channel(), R"("auto")",
+             "`auto` is alpha where alpha varies, else brightness. Values are read as stored."},
+            {"threshold", number(0, 1), "0.5", "Values above this are water."}}},
+          {"circle", {{"center", point(), kRequired, "Metres."}, {"radius", extent(), kRequired, "Metres."}}},
+          {"box",
+           {{"center", point(), kRequired, "Metres."},
+            {"size", pair(extent()), kRequired, "Metres, before turning."},
+            {"angle", degrees(), "0", "Degrees counter-clockwise."}}},
+          {"polygon",
+           {{"points", list(point(), 3), kRequired, "The outline, in either direction."},
+            {"holes", list(list(point(), 3), 0), "[]", "Outlines that are cut out of it."}}},
+          {"wall",
+           {{"points", list(point(), 2), kRequired, "The centre line. Ends and joints are round."},
+            {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."}}},
+          {"mesh",
+           with_placement({{"file", path(), kRequired, "An OBJ, glTF or FBX file, which is cut at the water's level."},
+                           {"elevation", elevation(), "0", "Metres to raise it."}})},
+      },
+      shared);
 }
 
 Type foam() {
@@ -134,8 +138,9 @@ Type foam() {
 }
 
 Type probe() {
-  return object({{"position", point(), kRequired, "Metres."},
-                 {"name", text(), kDerived, "Begins the names of its columns. By default `probe0`, `probe1` and so on."}});
+  return object(
+      {{"position", point(), kRequired, "Metres."},
+       {"name", text(), kDerived, "Begins the names of its columns. By default `probe0`, `probe1` and so on."}});
 }
 
 Type timing() {
@@ -143,7 +148,8 @@ Type timing() {
       {"fps", number(1e-3, 1e5), "30", "Frames per second. Frame k is the instant start + k / fps."},
       {"frames", integer(1, limits::kFrames), "64", "How many to bake."},
       {"start", number(-1e7, 1e7), "0", "The first frame's time, in seconds. The water is still until time 0."},
-      {"loop", boolean(), "false", "Repeats every source with the clip's length, and bakes the state that they settle to."},
+      {"loop", boolean(), "false",
+       "Repeats every source with the clip's length, and bakes the state that they settle to."},
   });
 }
 
@@ -250,7 +256,8 @@ std::string describe(const Type& type) {
       return "a list of " + describe_many(type.parts[0]);
     case Kind::either: {
       const Type& second = type.parts[1];
-      return describe(type.parts[0]) + ", or " + (second.kind == Kind::list && second.high == 2 ? "a pair of them" : describe(second));
+      return describe(type.parts[0]) + ", or " +
+             (second.kind == Kind::list && second.high == 2 ? "a pair of them" : describe(second));
     }
     default:
       return "an object";

@@ -98,8 +98,9 @@ class SourceReader {
     const double texel = std::min(scene_.texels.dx(), scene_.texels.dy());
     if (radius >= texel / 2 || !scene_.has_waves() || std::exchange(has_warned_of_faint_drops_, true)) return;
     warn("radius",
-         fmt::format("under half a texel of {:.3g} m, so most of its rings are too fine to show; raise it or the resolution",
-                     texel));
+         fmt::format(
+             "under half a texel of {:.3g} m, so most of its rings are too fine to show; raise it or the resolution",
+             texel));
   }
 
   Drop read_impulse(json& item) {
@@ -129,16 +130,22 @@ class SourceReader {
   }
 
   Rain read_rain(const json& item) {
-    Rain rain{to_range(item["rate"]),  to_range(item["radius"]), to_range(item["amplitude"]),
-              to_shape(item["shape"]), item["start"],            item.value("end", std::numeric_limits<double>::infinity())};
+    Rain rain{to_range(item["rate"]),
+              to_range(item["radius"]),
+              to_range(item["amplitude"]),
+              to_shape(item["shape"]),
+              item["start"],
+              item.value("end", std::numeric_limits<double>::infinity())};
     if (rain.end <= rain.start)
       throw Refusal{"end", fmt::format("expected a time after the rain's start, {:g}", rain.start)};
     if (scene_.time.loops) rain.end = std::min(rain.end, rain.start + scene_.time.length());
-    const double duration = std::max(0.0, (scene_.time.loops ? rain.end : std::min(rain.end, scene_.time.end())) - rain.start);
+    const double duration =
+        std::max(0.0, (scene_.time.loops ? rain.end : std::min(rain.end, scene_.time.end())) - rain.start);
     const bool was_within = rain_drops_ <= limits::kRainDrops;
     rain_drops_ += rain.rate.high * scene_.texels.size.x * scene_.texels.size.y * duration;
     if (was_within && rain_drops_ > limits::kRainDrops)
-      throw Refusal{"rate", fmt::format("the rain comes to {:.3g} drops, more than the limit of 100,000,000", rain_drops_)};
+      throw Refusal{"rate",
+                    fmt::format("the rain comes to {:.3g} drops, more than the limit of 100,000,000", rain_drops_)};
     warn_if_faint(rain.radius.high);
     return rain;
   }
@@ -155,8 +162,9 @@ class SourceReader {
     points.erase(std::unique(points.begin(), points.end(), [](Vec2 a, Vec2 b) { return length(a - b) < 1e-6; }),
                  points.end());
     if (points.size() < 2) {
-      throw Refusal{"path", "it has only one point, so it leads nowhere; add another, or use an \"oscillator\" or an "
-                            "\"impulse\" for what stays in one place"};
+      throw Refusal{"path",
+                    "it has only one point, so it leads nowhere; add another, or use an \"oscillator\" or an "
+                    "\"impulse\" for what stays in one place"};
     }
     const Vec2 size = scene_.texels.size;
     Vec2 gap = points.back() - points.front();
@@ -179,8 +187,9 @@ class SourceReader {
       note_change("speed", boat.speed, boat.speed * clips / fitted, "m/s", "loop");
       boat.speed *= clips / fitted;
       if (fitted > 1.001) {
-        warn("path", fmt::format("it takes {:.3g} s, and a boat sets out in every loop of {:.3g} s, so several are seen",
-                                 fitted * scene_.time.length(), scene_.time.length()));
+        warn("path",
+             fmt::format("it takes {:.3g} s, and a boat sets out in every loop of {:.3g} s, so several are seen",
+                         fitted * scene_.time.length(), scene_.time.length()));
       }
     }
     return boat;
@@ -255,8 +264,9 @@ class SourceReader {
     Keyframe again = keyframes[0];
     again.time += scene_.time.length();
     if (keyframes.back().time > again.time + 1e-6) {
-      throw Refusal{"keyframes", fmt::format("they span {:g} s, more than the loop's {:g} s; add frames or move them closer",
-                                             keyframes.back().time - keyframes[0].time, scene_.time.length())};
+      throw Refusal{"keyframes",
+                    fmt::format("they span {:g} s, more than the loop's {:g} s; add frames or move them closer",
+                                keyframes.back().time - keyframes[0].time, scene_.time.length())};
     }
     if (keyframes.back().time < again.time - 1e-6) keyframes.push_back(again);
     return keyframes;
@@ -307,7 +317,10 @@ class SourceReader {
   Swell read_swell(json& item) {
     constexpr double kMostOblique = 75;
     const std::string name = item["edge"];
-    const Side edge = name == "west" ? Side::west : name == "east" ? Side::east : name == "south" ? Side::south : Side::north;
+    const Side edge = name == "west"    ? Side::west
+                      : name == "east"  ? Side::east
+                      : name == "south" ? Side::south
+                                        : Side::north;
     if (!scene_.is_open(edge)) {
       throw Refusal{"edge", fmt::format("the {0} edge is closed, so no swell can enter by it; make it \"open\" in "
                                         "domain.edges, as with {{\"{0}\": \"open\"}}",

@@ -90,12 +90,15 @@ class SceneBuilder {
     const auto edge = [&](const char* side) -> const json& { return edges.is_string() ? edges : edges[side]; };
     const auto read_axis = [&](const char* side, const char* opposite) {
       if ((edge(side) == "wrap") != (edge(opposite) == "wrap")) {
-        refuse("/domain/edges", fmt::format("only one of {} and {} wraps, so it has nothing to join; make both \"wrap\", or neither", side, opposite));
+        refuse("/domain/edges",
+               fmt::format("only one of {} and {} wraps, so it has nothing to join; make both \"wrap\", or neither",
+                           side, opposite));
       }
       return edge(side) == "wrap";
     };
     scene_.wraps = {read_axis("west", "east"), read_axis("south", "north")};
-    scene_.open_sides = {edge("west") == "open", edge("east") == "open", edge("south") == "open", edge("north") == "open"};
+    scene_.open_sides = {edge("west") == "open", edge("east") == "open", edge("south") == "open",
+                         edge("north") == "open"};
   }
 
   void check_wave_output() {
@@ -107,8 +110,9 @@ class SceneBuilder {
                                                aspect, limits::kTexelAspect));
     }
     if (!scene_.output.wave_maps.empty() && scene_.output.format != Format::exr) {
-      refuse("/output/format", fmt::format("this version has PNG only for the shore maps, not for \"{}\"; change output.maps",
-                                           scene_.output.wave_maps[0]));
+      refuse("/output/format",
+             fmt::format("this version has PNG only for the shore maps, not for \"{}\"; change output.maps",
+                         scene_.output.wave_maps[0]));
     }
   }
 
@@ -138,7 +142,8 @@ class SceneBuilder {
     warn_unless(!scene_.terrain, "/water/depth", 0.5, "has no effect, as the terrain sets the depth");
     warn_unless(scene_.has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
     warn_unless(scene_.has_waves(), "/output/fade", nullptr, "has no effect, as output.maps asks for no wave map");
-    warn_unless(bakes("displacement"), "/water/choppiness", 1, "has no effect, as output.maps does not ask for displacement");
+    warn_unless(bakes("displacement"), "/water/choppiness", 1,
+                "has no effect, as output.maps does not ask for displacement");
     warn_unless(bakes("foam"), "/foam", default_of("foam"), "has no effect, as output.maps does not ask for foam");
     warn_unless(bakes("caustics"), "/light", default_of("light"),
                 "has no effect, as output.maps does not ask for caustics");
@@ -163,7 +168,7 @@ class SceneBuilder {
         .surface_tension = water["surface_tension"],
         .density = water["density"],
         .gravity = water["gravity"],
-.choppiness = water["choppiness"]};
+        .choppiness = water["choppiness"]};
 
     std::vector<std::string> unused = {"speed"};
     if (classic) {

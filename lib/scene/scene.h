@@ -135,7 +135,7 @@ struct Light {
   double elevation = 0;
   double sun_size = 0;
   double ior = 0;
-  double chromatic = 0;  // multiples of real water's spread of index
+  double chromatic = 0;                // multiples of real water's spread of index
   std::array<double, 3> absorption{};  // 1/m: red, green and blue
 
   bool has_colour() const { return chromatic > 0 || absorption[0] != absorption[1] || absorption[1] != absorption[2]; }

@@ -68,13 +68,14 @@ std::vector<Key> body() {
        "The centre: metres east, north, and above the surface at rest."},
       {"angle", degrees(), "0", "Degrees counter-clockwise."},
   });
-  return {{"shape", choice({"sphere", "box", "capsule"}), R"("sphere")", "Its form."},
-          {"radius", extent(), kDerived, "Of a sphere or capsule, in metres. By default 0.1."},
-          {"length", extent(), kDerived, "Of a capsule, from tip to tip, in metres. By default four radii."},
-          {"upright", boolean(), kDerived, "Stands a capsule on its end. By default it lies along its angle."},
-          {"size", list(extent(), 3, 3), kDerived, "A box's length, width and height, in metres. By default 0.2 each."},
-          {"keyframes", either(list(keyframe, 1), path()), kRequired,
-           "It moves straight from each to the next. A CSV file has columns `time`, `x`, `y`, `z` and perhaps `angle`."}};
+  return {
+      {"shape", choice({"sphere", "box", "capsule"}), R"("sphere")", "Its form."},
+      {"radius", extent(), kDerived, "Of a sphere or capsule, in metres. By default 0.1."},
+      {"length", extent(), kDerived, "Of a capsule, from tip to tip, in metres. By default four radii."},
+      {"upright", boolean(), kDerived, "Stands a capsule on its end. By default it lies along its angle."},
+      {"size", list(extent(), 3, 3), kDerived, "A box's length, width and height, in metres. By default 0.2 each."},
+      {"keyframes", either(list(keyframe, 1), path()), kRequired,
+       "It moves straight from each to the next. A CSV file has columns `time`, `x`, `y`, `z` and perhaps `angle`."}};
 }
 
 std::vector<Key> oscillator() {
@@ -87,24 +88,26 @@ std::vector<Key> oscillator() {
 }
 
 std::vector<Key> swell() {
-  return {{"edge", choice({"west", "east", "south", "north"}), kRequired, "Where it enters, which must be `open`."},
-          {"period", period(), kRequired, "Seconds."},
-          {"amplitude", amplitude(), kRequired, "Metres at that edge: half the height from trough to crest."},
-          {"direction", degrees(), kDerived, "Where it travels, within 75 degrees of straight in, which is the default."},
-          phase()};
+  return {
+      {"edge", choice({"west", "east", "south", "north"}), kRequired, "Where it enters, which must be `open`."},
+      {"period", period(), kRequired, "Seconds."},
+      {"amplitude", amplitude(), kRequired, "Metres at that edge: half the height from trough to crest."},
+      {"direction", degrees(), kDerived, "Where it travels, within 75 degrees of straight in, which is the default."},
+      phase()};
 }
 
 std::vector<Key> wind() {
-  return {{"speed", number(0.1, 100), "5", "m/s, 10 m above the water."},
-          {"direction", degrees(), "0", "Where it blows towards, in degrees counter-clockwise from east."},
-          {"spectrum", choice({"jonswap", "phillips"}), R"("jonswap")", "Of the waves that it raises."},
-          {"fetch", extent(), kDerived,
-           "For `jonswap`, metres of water that it has crossed. By default 50 times the domain's longer side."},
-          {"peakedness", number(1, 20), kDerived, "For `jonswap`, its gamma. By default 3.3."},
-          {"spread", number(1, 81), "35", "Degrees by which waves typically stray from the wind. 81 is every way alike."},
-          {"height", number(0, 1e4), kDerived, "Significant height in metres, in place of the spectrum's own."},
-          {"shortest", number(0, 1e9), "0", "Metres. Shorter waves are faded out."},
-          {"mask", path(), kDerived, "An image that covers the domain. The wind is full on white and still on black."}};
+  return {
+      {"speed", number(0.1, 100), "5", "m/s, 10 m above the water."},
+      {"direction", degrees(), "0", "Where it blows towards, in degrees counter-clockwise from east."},
+      {"spectrum", choice({"jonswap", "phillips"}), R"("jonswap")", "Of the waves that it raises."},
+      {"fetch", extent(), kDerived,
+       "For `jonswap`, metres of water that it has crossed. By default 50 times the domain's longer side."},
+      {"peakedness", number(1, 20), kDerived, "For `jonswap`, its gamma. By default 3.3."},
+      {"spread", number(1, 81), "35", "Degrees by which waves typically stray from the wind. 81 is every way alike."},
+      {"height", number(0, 1e4), kDerived, "Significant height in metres, in place of the spectrum's own."},
+      {"shortest", number(0, 1e9), "0", "Metres. Shorter waves are faded out."},
+      {"mask", path(), kDerived, "An image that covers the domain. The wind is full on white and still on black."}};
 }
 
 std::vector<Key> gerstner() {

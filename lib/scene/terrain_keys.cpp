@@ -35,10 +35,15 @@ TerrainSource read_rows(json& keys, Document& document) {
   };
   if (!keys.contains("rows")) refuse("file", "missing; expected a path, or else \"rows\"");
   keys.emplace("scale", 1);
-  TerrainSource source{.file = "in the scene", .format = TerrainFormat::rows, .scale = keys["scale"], .offset = keys["offset"], .on_vertices = true};
+  TerrainSource source{.file = "in the scene",
+                       .format = TerrainFormat::rows,
+                       .scale = keys["scale"],
+                       .offset = keys["offset"],
+                       .on_vertices = true};
   source.rows = keys.value("rows", source.rows);
   for (const auto& item : keys.items()) {
-    if (keys.contains("rows") && item.key() != "rows" && item.key() != "scale" && item.key() != "offset") refuse(item.key(), "is only for a file");
+    if (keys.contains("rows") && item.key() != "rows" && item.key() != "scale" && item.key() != "offset")
+      refuse(item.key(), "is only for a file");
   }
   for (std::size_t i = 1; i < source.rows.size(); ++i) {
     if (source.rows[i].size() != source.rows[0].size())

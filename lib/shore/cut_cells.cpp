@@ -59,7 +59,8 @@ class Cutter {
         for (std::size_t i = 0; i + 1 < along.size(); i += 2) {
           for (int at = std::max(static_cast<int>(along[i]), 0); at < along[i + 1] && at < length; ++at) {
             std::uint8_t& face = (is_row ? cells_.at(at, line) : cells_.at(line, at)).faces[static_cast<int>(side)];
-            face = in_255ths(std::min(face / 255.0 + std::min<double>(along[i + 1], at + 1) - std::max<double>(along[i], at), 1.0));
+            face = in_255ths(
+                std::min(face / 255.0 + std::min<double>(along[i + 1], at + 1) - std::max<double>(along[i], at), 1.0));
           }
         }
         if (line % lines_per_texel != (is_first ? 0 : lines_per_texel - 1)) continue;
@@ -67,7 +68,8 @@ class Cutter {
           const double within = wrapped(place, 1.0 * cells_per_texel);
           if (within < kInset || within > cells_per_texel - kInset || place < 0 || place >= length) continue;
           const int at = static_cast<int>(place) / cells_per_texel;
-          std::uint8_t& met = is_row ? shores_met_.at(at, line / lines_per_texel) : shores_met_.at(line / lines_per_texel, at);
+          std::uint8_t& met =
+              is_row ? shores_met_.at(at, line / lines_per_texel) : shores_met_.at(line / lines_per_texel, at);
           met = std::min(met + 1, 3);
         }
       }

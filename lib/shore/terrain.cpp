@@ -34,7 +34,8 @@ Image curve_through(const std::vector<std::vector<double>>& rows) {
   std::vector<double> across(given.x);
   for (int y = 0; y < image.height(); ++y) {
     for (int i = 0; i < given.x; ++i) across[i] = spline_at(1.0 * y / cuts, given.y, [&](int j) { return rows[j][i]; });
-    for (int x = 0; x < image.width(); ++x) *sample++ = static_cast<float>(spline_at(1.0 * x / cuts, given.x, [&](int i) { return across[i]; }));
+    for (int x = 0; x < image.width(); ++x)
+      *sample++ = static_cast<float>(spline_at(1.0 * x / cuts, given.x, [&](int i) { return across[i]; }));
   }
   return image;
 }
@@ -148,8 +149,9 @@ Shoreline Terrain::water_below(double level, const Grid& texels, Wraps wraps) co
 }
 
 void Terrain::read_texel_row(const Grid& texels, int y, std::span<float> elevations) const {
-  resample_row({image_.width(), image_.height()}, source_.on_vertices,
-               [&](int row, std::span<float> values) { read(0, row, 0, values); }, y, texels.height, elevations);
+  resample_row(
+      {image_.width(), image_.height()}, source_.on_vertices,
+      [&](int row, std::span<float> values) { read(0, row, 0, values); }, y, texels.height, elevations);
 }
 
 }  // namespace ripplebake

@@ -43,7 +43,8 @@ double SustainedWaves::presence(int x, int y) const {
 double SustainedWaves::pull(int x, int y) const {
   const auto kept = [&](double rate) { return std::exp(-rate * plan_.steps.step); };
   const double past_sponge = kept(plan_.losses.by_column[x] + plan_.losses.by_row[y]);
-  return presence(x, y) * kept(plan_.losses.at_shore(x, y)) * (1 - past_sponge + past_sponge * boost_ * (1 - kept(scene_.water.damping)));
+  return presence(x, y) * kept(plan_.losses.at_shore(x, y)) *
+         (1 - past_sponge + past_sponge * boost_ * (1 - kept(scene_.water.damping)));
 }
 
 std::vector<std::unique_ptr<Ambient>> make_ambient(const AmbientContext& context) {
@@ -64,17 +65,22 @@ void check_ambient(Scene& scene, const WavePlan& plan) {
   const double texel = coarser_side(scene.texels);
   const auto check_length = [&](std::size_t source, const std::string& key, double k) {
     if (texel_filter(texel, k) < 0.9)
-      warn(source, key, fmt::format("waves {:.3g} m long are too fine for texels of {:.3g} m, and fade; raise the resolution", 2 * kPi / k, texel));
+      warn(source, key,
+           fmt::format("waves {:.3g} m long are too fine for texels of {:.3g} m, and fade; raise the resolution",
+                       2 * kPi / k, texel));
   };
   const auto check_period = [&](std::size_t source, const std::string& key, double k) {
     const double frequency = angular_frequency(scene.water, k);
     if (std::abs(scene.time.fitted(frequency) / frequency - 1) < 0.25) return;
-    warn(source, key, fmt::format("waves of {:.3g} s must take {:.3g} s to fit the loop; add frames", 2 * kPi / frequency, 2 * kPi / scene.time.fitted(frequency)));
+    warn(source, key,
+         fmt::format("waves of {:.3g} s must take {:.3g} s to fit the loop; add frames", 2 * kPi / frequency,
+                     2 * kPi / scene.time.fitted(frequency)));
   };
 
   for_each_source<Swell>(scene.sources, [&](const Swell& swell, std::size_t i) {
     if (plan.grid.margin(swell.edge) == 0) {
-      throw InputError("{}: that edge is all land, so no swell can enter by it", scene.origins.place(fmt::format("/sources/{}/edge", i)));
+      throw InputError("{}: that edge is all land, so no swell can enter by it",
+                       scene.origins.place(fmt::format("/sources/{}/edge", i)));
     }
     check_length(i, "/period", wavenumber_of(scene.water, 2 * kPi / swell.period));
   });
@@ -89,7 +95,9 @@ void check_ambient(Scene& scene, const WavePlan& plan) {
       check_length(i, key, k);
       check_period(i, key, k);
       if (plan.carries_ambient && wave.steepness && std::abs(*wave.steepness - k * wave.amplitude) > 1e-6)
-        warn(i, key + "/steepness", "has no effect among walls, land or terrain, where the water moves as real water does; set water.choppiness");
+        warn(i, key + "/steepness",
+             "has no effect among walls, land or terrain, where the water moves as real water does; set "
+             "water.choppiness");
     }
   });
   for_each_source<Wind>(scene.sources, [&](const Wind& wind, std::size_t i) {
@@ -105,12 +113,16 @@ void check_ambient(Scene& scene, const WavePlan& plan) {
     const double held = height_share(waves, kPi / longest, texel);
     const double peak = 2 * kPi / waves.peak_wavenumber();
     if (held < 0.95) {
-      warn(i, "", fmt::format("its waves are about {:.3g} m long, so this picture holds only {:.0f}% of their height; {}", peak, 100 * held,
-                              peak > std::sqrt(longest * texel) ? "enlarge the domain, or lower the wind's speed or fetch"
-                                                                : "raise the resolution, or the wind's speed or fetch"));
+      warn(i, "",
+           fmt::format("its waves are about {:.3g} m long, so this picture holds only {:.0f}% of their height; {}",
+                       peak, 100 * held,
+                       peak > std::sqrt(longest * texel) ? "enlarge the domain, or lower the wind's speed or fetch"
+                                                         : "raise the resolution, or the wind's speed or fetch"));
     }
     check_period(i, "", waves.peak_wavenumber());
-    scene.notes.push_back(fmt::format("source {}: the wind raises waves about {:.3g} m long, with a significant height of {:.3g} m", i, peak, waves.significant_height()));
+    scene.notes.push_back(
+        fmt::format("source {}: the wind raises waves about {:.3g} m long, with a significant height of {:.3g} m", i,
+                    peak, waves.significant_height()));
   });
 }
 

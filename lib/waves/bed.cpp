@@ -25,12 +25,14 @@ void limit_steps(Raster<float>& depths) {
 // The least depth at which the waves' heights are within 1% of what they would be over any greater one.
 double depth_felt(const Water& water, const Excitation& excitation) {
   std::vector<double> k(1024);
-  for (std::size_t i = 0; i < k.size(); ++i) k[i] = (static_cast<double>(i) + 0.5) * excitation.band_edge() / static_cast<double>(k.size());
+  for (std::size_t i = 0; i < k.size(); ++i)
+    k[i] = (static_cast<double>(i) + 0.5) * excitation.band_edge() / static_cast<double>(k.size());
   const std::vector<double> weights = excitation.error_weights(k).frequency;
   const auto error_at = [&](double depth) {
     double sum = 0;
     for (std::size_t i = 0; i < k.size(); ++i)
-      sum += weights[i] * square(angular_frequency(with_depth(water, depth), k[i]) / angular_frequency(water, k[i]) - 1);
+      sum +=
+          weights[i] * square(angular_frequency(with_depth(water, depth), k[i]) / angular_frequency(water, k[i]) - 1);
     return std::sqrt(sum);
   };
   double depth = 2.5 / excitation.lowest_wavenumber(0.1);
@@ -76,9 +78,9 @@ Bed find_bed(const Scene& scene, const Terrain& terrain, const Excitation& excit
   for (std::size_t i = 0; i < bed.depths.values.size(); i += 1 + bed.depths.values.size() / 10007) {
     if (bed.depths.values[i] > 0) some.push_back(bed.depths.values[i]);
   }
-  const auto middle = some.begin() + static_cast<std::ptrdiff_t>(some.size() / 2);
-  std::nth_element(some.begin(), middle, some.end());
-  bed.middling = *middle;
+  std::sort(some.begin(), some.end());
+  for (std::size_t i = 0; i < bed.usual_depths.size(); ++i)
+    bed.usual_depths[i] = some[(2 * i + 1) * some.size() / (2 * bed.usual_depths.size())];
   return bed;
 }
 

@@ -17,8 +17,9 @@ struct Bed {
   Raster<float> depths;
   double deepest = 0;  // of `depths`
   double shallowest = 0;
-  double middling = 0;  // their median
+  std::array<double, 9> usual_depths{};  // rising, each standing for a ninth of the water
 
+  double middling() const { return usual_depths[4]; }
   bool is_level() const { return depths.values.empty(); }
 };
 

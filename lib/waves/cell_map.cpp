@@ -23,7 +23,8 @@ void for_each_run(int first, int end, int size, int ghosts, const Visit& visit) 
 Window CellMap::window_over(Vec2 low, Vec2 high) const {
   // A window onto a tile is bounded too, at a size that only a source far wider than the tile would pass.
   const auto bounded = [](double value, int size, int copies) {
-    return static_cast<int>(copies == 0 ? std::clamp<double>(value, 0, size) : std::clamp<double>(value, -3 * size, 4 * size));
+    return static_cast<int>(copies == 0 ? std::clamp<double>(value, 0, size)
+                                        : std::clamp<double>(value, -3 * size, 4 * size));
   };
   return {bounded(std::floor(low.x), grid.width, ghosts.x), bounded(std::ceil(high.x), grid.width, ghosts.x),
           bounded(std::floor(low.y), grid.height, ghosts.y), bounded(std::ceil(high.y), grid.height, ghosts.y)};
@@ -31,8 +32,9 @@ Window CellMap::window_over(Vec2 low, Vec2 high) const {
 
 void CellMap::for_each_piece(const Window& window, const std::function<void(const Window&, Cell)>& visit) const {
   for_each_run(window.top, window.bottom, grid.height, ghosts.y, [&](int top, int bottom, int row) {
-    for_each_run(window.left, window.right, grid.width, ghosts.x,
-                 [&](int left, int right, int column) { visit({left, right, top, bottom}, {column, row}); });
+    for_each_run(window.left, window.right, grid.width, ghosts.x, [&](int left, int right, int column) {
+      visit({left, right, top, bottom}, {column, row});
+    });
   });
 }
 

@@ -35,7 +35,7 @@ class Downpour {
   std::vector<double> squared_ages_;  // in steps; the first is 0
 
   BufferKeeper keep_;
-  // For the first age, and for how each other differs from it.
+  // The terms of Newton's polynomial through those ages.
   std::vector<Terms> series_;
   Levels shapes_;  // a plane for each of those
   bool is_empty_ = true;

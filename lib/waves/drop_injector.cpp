@@ -92,11 +92,13 @@ void DropInjector::add_to_tiles(const DropPatch& patch) {
   wet_.cells.for_each_piece(patch.window, [&](const Window& piece, Cell corner) {
     for (int y = 0; y < piece.height(); ++y) {
       const int row = corner.y + y;
-      const float* first = &patch.levels[element_index(patch.layout, piece.left - patch.window.left, piece.top - patch.window.top + y)];
+      const float* first =
+          &patch.levels[element_index(patch.layout, piece.left - patch.window.left, piece.top - patch.window.top + y)];
       for (int x = 0; x < piece.width();) {
         const int column = corner.x + x;
         const int count = std::min(piece.width() - x, kTileSide - column % kTileSide);
-        float* __restrict to = tile_at(column / kTileSide, row / kTileSide) + row % kTileSide * kTileSide + column % kTileSide;
+        float* __restrict to =
+            tile_at(column / kTileSide, row / kTileSide) + row % kTileSide * kTileSide + column % kTileSide;
         const float* __restrict from = first + x;
         for (int i = 0; i < count; ++i) to[i] += from[i];
         for (int i = 0; i < count; ++i) to[kTileArea + i] += from[older + i];

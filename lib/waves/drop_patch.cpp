@@ -12,7 +12,7 @@
 namespace ripplebake {
 namespace {
 
-constexpr double kTolerance = 0.002;    // relative L2, once: unlike the step's error, this does not add up
+constexpr double kTolerance = 0.002;  // relative L2, once: unlike the step's error, this does not add up
 
 // A patch has two series, of about four terms for each cell of its radius.
 double usual_terms(double radius, const Grid& cells) {
@@ -58,13 +58,16 @@ PatchMaker::Seed PatchMaker::seed_of(const Drop& drop) const {
   const Vec2 reach{kFootprintReach * radius / cells_.dx(), kFootprintReach * radius / cells_.dy()};
   const Window window = map_.window_over(middle - reach, middle + reach);
   // Depths are rounded to within 2%, so that drops can share their tables.
-  const double depth = waves_.bed.is_level() ? water_.depth : std::exp2(std::round(16 * std::log2(waves_.bed.depths.at(centre.x, centre.y))) / 16);
+  const double depth = waves_.bed.is_level()
+                           ? water_.depth
+                           : std::exp2(std::round(16 * std::log2(waves_.bed.depths.at(centre.x, centre.y))) / 16);
   return {radius, centre, window, !map_.is_open_water(window), depth};
 }
 
 const WaveModes& PatchMaker::modes(int count, double depth) const {
   const std::scoped_lock lock(mutex_);
-  return modes_.try_emplace({count, depth}, with_depth(water_, depth), stencil_, waves_.excitation.band_edge(), count).first->second;
+  return modes_.try_emplace({count, depth}, with_depth(water_, depth), stencil_, waves_.excitation.band_edge(), count)
+      .first->second;
 }
 
 PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& seed, double age) const {
@@ -104,9 +107,7 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
       lasting_energy += lasting[i] * square(gain);
     }
     for (int i = 0; i < count; ++i) {
-      // A shore cuts a kink into the seed, with about a thousandth of its energy, falling off as k^-4.
-      const double kink =
-          seed.meets_shore ? 4e-4 * radius * waves.k_step(i) / square(1 + square(waves.k[i] * radius / 3)) : 0;
+      const double kink = seed.meets_shore ? kink_share(radius, waves.k[i], waves.k_step(i)) : 0;
       weights[0][i] = std::sqrt(weights[0][i] / energy + lasting[i] / std::max(lasting_energy, 1e-6 * energy) + kink +
                                 1e-7 / count);
       // An error in the difference between the levels is a velocity, which a slow wave turns into more height.
@@ -144,8 +145,8 @@ void PatchMaker::sample_seed(const Drop& drop, const Seed& seed, double amplitud
     const double s = half_square(x + 0.5 - centre.x, cells_.dx());
     across.emplace_back(s, std::exp(-s));
   }
-  const Raster<std::uint8_t> joined = seed.meets_shore ? map_.joined_to(seed.centre, window)
-                                                       : Raster<std::uint8_t>(window.width(), window.height(), 1);
+  const Raster<std::uint8_t> joined =
+      seed.meets_shore ? map_.joined_to(seed.centre, window) : Raster<std::uint8_t>(window.width(), window.height(), 1);
   const float hollow = drop.shape == DropShape::crater ? 1 : 0;
   for (int y = window.top; y < window.bottom; ++y) {
     const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));

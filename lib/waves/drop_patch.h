@@ -25,6 +25,12 @@ struct DropPatch {
 // Of a drop's radius, in cells: a narrower shape would alias when sampled.
 inline constexpr double kNarrowestSeed = 1.1;
 
+// A shore cuts a kink into a drop, with about a thousandth of its energy, falling off as k^-4. This is the share
+// within `k_step` of k.
+inline double kink_share(double radius, double k, double k_step) {
+  return 4e-4 * radius * k_step / square(1 + square(k * radius / 3));
+}
+
 // Roughly what one patch has, and takes to make.
 double patch_cells(double radius, const Grid& cells);
 double patch_core_seconds(double radius, const Grid& cells);

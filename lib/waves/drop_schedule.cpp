@@ -20,7 +20,8 @@ double first_motion(const Scene& scene, double lead) {
   for_each_source<Rain>(scene.sources, starting);
   for_each_source<Boat>(scene.sources, starting);
   for_each_source<Oscillator>(scene.sources, starting);
-  for_each_listed_drop(scene.sources, [&](const Drop& drop, std::size_t /*index*/) { first = std::min(first, drop.time); });
+  for_each_listed_drop(scene.sources,
+                       [&](const Drop& drop, std::size_t /*index*/) { first = std::min(first, drop.time); });
   return std::max(std::min(first, scene.time.end()), scene.time.start - lead - kForgottenAfter / scene.water.damping);
 }
 
@@ -92,7 +93,8 @@ DropSchedule::DropSchedule(const Scene& scene, double from, double slack) : slac
     for (Listed& each : listed_)
       each.drop.time = timing.start + slack / 2 + wrapped(each.drop.time - timing.start - slack / 2, timing.length());
   }
-  std::stable_sort(listed_.begin(), listed_.end(), [](const Listed& a, const Listed& b) { return a.drop.time < b.drop.time; });
+  std::stable_sort(listed_.begin(), listed_.end(),
+                   [](const Listed& a, const Listed& b) { return a.drop.time < b.drop.time; });
 }
 
 void DropSchedule::take_until(double time, const Visit& visit) {
@@ -104,7 +106,9 @@ void DropSchedule::take_until(double time, const Visit& visit) {
 }
 
 void DropSchedule::rewind_to(double time) {
-  taken_ = std::partition_point(listed_.begin(), listed_.end(), [&](const Listed& each) { return each.drop.time <= time; }) - listed_.begin();
+  taken_ =
+      std::partition_point(listed_.begin(), listed_.end(), [&](const Listed& each) { return each.drop.time <= time; }) -
+      listed_.begin();
 }
 
 }  // namespace ripplebake

@@ -35,12 +35,14 @@ double steady_age(const Scene& scene, double start) {
 }
 
 std::optional<Range> find_tones(const Scene& scene, bool carries_ambient) {
-  if (has_source<Drop, Rain, DropList, Boat, Body>(scene.sources) || (carries_ambient && has_source<Wind, Gerstner>(scene.sources)))
+  if (has_source<Drop, Rain, DropList, Boat, Body>(scene.sources) ||
+      (carries_ambient && has_source<Wind, Gerstner>(scene.sources)))
     return std::nullopt;
   const double blur = scene.time.loops ? 0 : 0.1;  // from their setting in
   Range tones{INFINITY, 0};
   const auto add = [&](const auto& source, std::size_t /*index*/) {
-    tones = {std::min(tones.low, (1 - blur) * 2 * kPi / source.period), std::max(tones.high, (1 + blur) * 2 * kPi / source.period)};
+    tones = {std::min(tones.low, (1 - blur) * 2 * kPi / source.period),
+             std::max(tones.high, (1 + blur) * 2 * kPi / source.period)};
   };
   for_each_source<Oscillator>(scene.sources, add);
   if (carries_ambient) for_each_source<Swell>(scene.sources, add);
@@ -76,7 +78,8 @@ Excitation::Excitation(const Scene& scene, bool carries_ambient)
   for (const Kind& kind : kinds_) band_edge_ = std::max(band_edge_, wavenumber_below(kind, 1 - 5e-5));
   band_edge_ = std::max(band_edge_, standing_.high);
   typical_ = wavenumber_below(
-      *std::max_element(kinds_.begin(), kinds_.end(), [](const Kind& a, const Kind& b) { return a.height < b.height; }), 0.5);
+      *std::max_element(kinds_.begin(), kinds_.end(), [](const Kind& a, const Kind& b) { return a.height < b.height; }),
+      0.5);
 }
 
 void Excitation::add_drops(const Scene& scene) {
@@ -100,8 +103,8 @@ void Excitation::add_drops(const Scene& scene) {
     const double age = age_by_the_end(scene, drop.time);
     // In a loop its newest rings hide the old ones, as in rain.
     const bool is_hidden = scene.time.loops && water_.damping * scene.time.length() < kImpulseLifetimes;
-    add(drop.shape, drop.radius, age, is_hidden ? kRainLifetimes + water_.damping * scene.time.length() : kImpulseLifetimes,
-        drop.amplitude);
+    add(drop.shape, drop.radius, age,
+        is_hidden ? kRainLifetimes + water_.damping * scene.time.length() : kImpulseLifetimes, drop.amplitude);
     oldest_impulse = std::max(oldest_impulse, age);
   });
   for_each_source<Rain>(scene.sources, [&](const Rain& rain, std::size_t /*source*/) {
@@ -228,7 +231,8 @@ Excitation::ErrorWeights Excitation::error_weights(std::span<const double> k) co
   for (std::size_t i = 0; i < k.size(); ++i) {
     frequencies[i] = angular_frequency(water_, k[i]);
     longest_watched[i] = kLongestPhase / frequencies[i];
-    if (std::isfinite(way_out_)) longest_watched[i] = std::min(longest_watched[i], way_out_ / group_speed(water_, k[i]));
+    if (std::isfinite(way_out_))
+      longest_watched[i] = std::min(longest_watched[i], way_out_ / group_speed(water_, k[i]));
   }
   ErrorWeights weights{std::vector<double>(k.size()), std::vector<double>(k.size())};
   std::vector<double> left(k.size());
@@ -237,7 +241,8 @@ Excitation::ErrorWeights Excitation::error_weights(std::span<const double> k) co
     if (std::accumulate(energy.begin(), energy.end(), 0.0) == 0) continue;
     // Viscosity leaves ever longer waves, so each age has its own spectrum. Once a millionth of the energy is left,
     // it no longer matters.
-    const double oldest = std::isfinite(way_out_) ? *std::max_element(longest_watched.begin(), longest_watched.end()) : 1e9;
+    const double oldest =
+        std::isfinite(way_out_) ? *std::max_element(longest_watched.begin(), longest_watched.end()) : 1e9;
     for (double age = std::min(kind.age, oldest);; age /= 4) {
       for (std::size_t i = 0; i < k.size(); ++i) left[i] = energy[i] * std::exp(-2 * viscous_decay(water_, k[i]) * age);
       const double total_left = std::max(std::accumulate(left.begin(), left.end(), 0.0), 1e-6);

@@ -62,7 +62,7 @@ class Excitation {
 
   Water water_;
   double texel_ = 0;
-  double widest_ = 0;    // m: a source wider than this can only make the domain's own longest waves
+  double widest_ = 0;   // m: a source wider than this can only make the domain's own longest waves
   double way_out_ = 0;  // m that a wave may travel before it leaves by an open edge
   std::vector<Kind> kinds_;
   double band_edge_ = 0;

@@ -57,8 +57,8 @@ class GerstnerWaves final : public SustainedWaves {
         if (motion == Motion::drift) gain *= -1i * wave.frequency;
         coefficients.insert(coefficients.end(), {single(gain.real()), single(gain.imag())});
       }
-      device_.run<Pass::plane_waves>({result[i], base[i], device_.lend(std::as_bytes(std::span(coefficients))), across_, down_,
-                                      cells_, static_cast<int>(base[i] != 0), static_cast<int>(waves_.size())},
+      device_.run<Pass::plane_waves>({result[i], base[i], device_.lend(std::as_bytes(std::span(coefficients))), across_,
+                                      down_, cells_, static_cast<int>(base[i] != 0), static_cast<int>(waves_.size())},
                                      cells_.width, cells_.height);
     }
   }

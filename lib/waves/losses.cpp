@@ -26,14 +26,16 @@ std::vector<float> sponge_rates(int before, int size, int after, double cell, do
 // slope * speed / depth does that, and leaves level shallows and cliffs alone. The surf begins where the waves
 // would break, or would grow too short for the grid. On the way to a waterline it is also wide enough not to reflect
 // them, unless the bank is so steep that real waves would surge back from it.
-void add_beaches(const Scene& scene, const Excitation& excitation, const Grid& cells, const Bed& bed, Raster<float>& rates) {
+void add_beaches(const Scene& scene, const Excitation& excitation, const Grid& cells, const Bed& bed,
+                 Raster<float>& rates) {
   constexpr double kBreakerIndex = 0.78;  // height over depth (McCowan, 1894)
   constexpr double kStrength = 2;
   const double g = scene.water.gravity;
   const double frequency = angular_frequency(scene.water, excitation.typical_wavenumber());
   const double least_surf = std::max(excitation.ambient_height() / kBreakerIndex, 3 * bed.shallowest);
   const Raster<float>& depths = bed.true_depths;
-  const Raster<float> to_waterline = clearance_of(tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return depths.at(x, y) > 0; }));
+  const Raster<float> to_waterline = clearance_of(
+      tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return depths.at(x, y) > 0; }));
   const double beyond_any = cells.width + cells.height;
   tbb::parallel_for(0, cells.height, [&](int y) {
     for (int x = 0; x < cells.width; ++x) {
@@ -71,21 +73,26 @@ void add_absorber(const Scene& scene, const Absorber& absorber, const Excitation
   tbb::parallel_for(0, rates.height, [&](int y) {
     for (int x = 0; x < rates.width; ++x) {
       const double distance = std::max(distances.at(x / grid.refinement.across, y / grid.refinement.down), 0.0f);
-      if (distance < width) rates.at(x, y) = std::max(rates.at(x, y), static_cast<float>(peak * square(std::cos(kPi / 2 * distance / width))));
+      if (distance < width)
+        rates.at(x, y) =
+            std::max(rates.at(x, y), static_cast<float>(peak * square(std::cos(kPi / 2 * distance / width))));
     }
   });
 }
 
 }  // namespace
 
-double sponge_width(const Excitation& excitation) { return 1.5 * 2 * kPi / excitation.lowest_wavenumber(kNeglectedEnergy); }
+double sponge_width(const Excitation& excitation) {
+  return 1.5 * 2 * kPi / excitation.lowest_wavenumber(kNeglectedEnergy);
+}
 
 bool Losses::is_none() const {
   const auto is_zero = [](const std::vector<float>& rates) { return rates.front() == 0 && rates.back() == 0; };
   return by_shore.values.empty() && is_zero(by_column) && is_zero(by_row);
 }
 
-Losses find_losses(const Scene& scene, const Shore& shore, const Excitation& excitation, const SolverGrid& grid, const Bed& bed) {
+Losses find_losses(const Scene& scene, const Shore& shore, const Excitation& excitation, const SolverGrid& grid,
+                   const Bed& bed) {
   const Grid cells = grid.cells();
   const Grid picture = grid.picture_cells();
   const Cell corner = grid.corner(grid.refinement);

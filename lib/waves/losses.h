@@ -19,6 +19,7 @@ struct Losses {
   bool is_none() const;
 };
 
-Losses find_losses(const Scene& scene, const Shore& shore, const Excitation& excitation, const SolverGrid& grid, const Bed& bed);
+Losses find_losses(const Scene& scene, const Shore& shore, const Excitation& excitation, const SolverGrid& grid,
+                   const Bed& bed);
 
 }  // namespace ripplebake

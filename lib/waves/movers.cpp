@@ -32,9 +32,11 @@ void add_boat(const Boat& boat, const Scene& scene, std::vector<Mover>& movers) 
   const int boats = in_convoy ? static_cast<int>(std::ceil(route / boat.speed / timing.length() - 1e-6)) : 1;
   for (int i = 0; i < boats; ++i) {
     const auto at = [=, &boat, &scene](double time) -> std::optional<Contact> {
-      const double under_way = in_convoy ? wrapped(time - boat.start, timing.length()) + i * timing.length() : time - boat.start;
+      const double under_way =
+          in_convoy ? wrapped(time - boat.start, timing.length()) + i * timing.length() : time - boat.start;
       const double distance = boat.speed * under_way;
-      const double share = (is_endless && timing.loops ? 1 : eased(distance / easing)) * (is_endless ? 1 : eased((route - distance) / easing));
+      const double share = (is_endless && timing.loops ? 1 : eased(distance / easing)) *
+                           (is_endless ? 1 : eased((route - distance) / easing));
       if (share == 0) return std::nullopt;
       return hull_at(boat, distance, share, scene);
     };
@@ -48,7 +50,8 @@ struct Pose {
 };
 
 Pose pose_at(const std::vector<Keyframe>& keys, double time) {
-  const auto next = std::upper_bound(keys.begin(), keys.end(), time, [](double at, const Keyframe& key) { return at < key.time; });
+  const auto next =
+      std::upper_bound(keys.begin(), keys.end(), time, [](double at, const Keyframe& key) { return at < key.time; });
   if (next == keys.begin() || next == keys.end()) return {next == keys.end() ? keys.back() : *next, 0};
   const Keyframe& from = next[-1];
   const double share = (time - from.time) / (next->time - from.time);
@@ -66,9 +69,11 @@ double felt_volume(const Body& body, double centre_height, double felt_depth) {
   double volume = 0;
   for (int i = 0; i < kSlices; ++i) {
     const double z = top - (i + 0.5) * slice;
-    const double round = std::sqrt(std::max(square(body.radius) - square(std::max(std::abs(z - centre_height) - body.half_height, 0.0)), 0.0));
+    const double round = std::sqrt(
+        std::max(square(body.radius) - square(std::max(std::abs(z - centre_height) - body.half_height, 0.0)), 0.0));
     const Vec2 core = body.half_size;
-    volume += slice * std::exp(z / felt_depth) * (4 * core.x * core.y + 4 * (core.x + core.y) * round + kPi * square(round));
+    volume +=
+        slice * std::exp(z / felt_depth) * (4 * core.x * core.y + 4 * (core.x + core.y) * round + kPi * square(round));
   }
   return volume;
 }
@@ -76,23 +81,30 @@ double felt_volume(const Body& body, double centre_height, double felt_depth) {
 void add_body(const Body& body, const Scene& scene, std::vector<Mover>& movers) {
   const double spread = body_spread(body, coarser_side(scene.texels));
   const double felt_depth = body_spread(body, 0);
-  const double settling = 4 * kPi * std::sqrt(spread / scene.water.gravity);  // s, for one that is in the water at time 0
+  const double settling =
+      4 * kPi * std::sqrt(spread / scene.water.gravity);  // s, for one that is in the water at time 0
   const double inset = std::max(kRootTwoPi / 2 * spread - body.radius, 0.0);
   const bool starts_wet = felt_volume(body, body.keyframes[0].height, felt_depth) > 0;
   const auto at = [=, &body, &scene](double time) -> std::optional<Contact> {
     const double first = body.keyframes[0].time;
-    const Pose pose = pose_at(body.keyframes, scene.time.loops ? first + wrapped(time - first, scene.time.length()) : time);
-    const double volume = felt_volume(body, pose.place.height, felt_depth) * (starts_wet && !scene.time.loops ? eased(time / settling) : 1);
+    const Pose pose =
+        pose_at(body.keyframes, scene.time.loops ? first + wrapped(time - first, scene.time.length()) : time);
+    const double volume = felt_volume(body, pose.place.height, felt_depth) *
+                          (starts_wet && !scene.time.loops ? eased(time / settling) : 1);
     if (volume < 1e-6 * std::pow(felt_depth, 3)) return std::nullopt;
-    Footprint print{pose.place.position, pose.place.heading,
-                    {std::max(body.half_size.x - inset, 0.0), std::max(body.half_size.y - inset, 0.0)}, {spread, spread}};
+    Footprint print{pose.place.position,
+                    pose.place.heading,
+                    {std::max(body.half_size.x - inset, 0.0), std::max(body.half_size.y - inset, 0.0)},
+                    {spread, spread}};
     print.strength = volume / area_of(print);
-    return Contact{print, 2 * std::min(4 * print.strength / spread, 1.0) * std::min(pose.speed / std::sqrt(scene.water.gravity * felt_depth), 1.0)};
+    return Contact{print, 2 * std::min(4 * print.strength / spread, 1.0) *
+                              std::min(pose.speed / std::sqrt(scene.water.gravity * felt_depth), 1.0)};
   };
   double top_speed = 0;
   for (std::size_t i = 1; i < body.keyframes.size(); ++i) {
     const Keyframe& from = body.keyframes[i - 1];
-    const double turning = std::abs(body.keyframes[i].heading - from.heading) * length(body.half_size) / (body.keyframes[i].time - from.time);
+    const double turning = std::abs(body.keyframes[i].heading - from.heading) * length(body.half_size) /
+                           (body.keyframes[i].time - from.time);
     top_speed = std::max(top_speed, pose_at(body.keyframes, from.time).speed + turning);
   }
   movers.push_back({at, top_speed, spread});
@@ -109,7 +121,8 @@ void add_oscillator(const Oscillator& oscillator, const Scene& scene, const Wate
   const Vec2 line = oscillator.to - oscillator.from;
   Footprint print{oscillator.from + 0.5 * line, std::atan2(line.y, line.x), {length(line) / 2, 0}, {spread, spread}};
   const double reach = std::min(kRootTwoPi * spread, area_of(print) * k * kHankelAtOneWavelength / 2);
-  const double gain = reach * std::exp(-std::min(square(k * spread) / 2, 2.0)) * frequency / (2 * group_speed(water, k));
+  const double gain =
+      reach * std::exp(-std::min(square(k * spread) / 2, 2.0)) * frequency / (2 * group_speed(water, k));
   print.strength = oscillator.amplitude * texel_filter(texel, k) / gain;
   const auto at = [=, loops = scene.time.loops](double time) -> std::optional<Contact> {
     const double share = loops ? 1 : eased((time - oscillator.start) / (2 * oscillator.period));
@@ -139,11 +152,14 @@ double oscillator_spread(double k, double texel) { return std::max(1 / k, kNarro
 
 std::vector<Mover> find_movers(const Scene& scene, const Bed& bed, const Grid& cells) {
   std::vector<Mover> movers;
-  for_each_source<Boat>(scene.sources, [&](const Boat& boat, std::size_t /*source*/) { add_boat(boat, scene, movers); });
-  for_each_source<Body>(scene.sources, [&](const Body& body, std::size_t /*source*/) { add_body(body, scene, movers); });
+  for_each_source<Boat>(scene.sources,
+                        [&](const Boat& boat, std::size_t /*source*/) { add_boat(boat, scene, movers); });
+  for_each_source<Body>(scene.sources,
+                        [&](const Body& body, std::size_t /*source*/) { add_body(body, scene, movers); });
   for_each_source<Oscillator>(scene.sources, [&](const Oscillator& oscillator, std::size_t /*source*/) {
     const Cell middle = cells.cell_at(0.5 * (oscillator.from + oscillator.to));
-    const double depth = bed.is_level() ? scene.water.depth : std::max<double>(bed.depths.at(middle.x, middle.y), bed.shallowest);
+    const double depth =
+        bed.is_level() ? scene.water.depth : std::max<double>(bed.depths.at(middle.x, middle.y), bed.shallowest);
     add_oscillator(oscillator, scene, with_depth(scene.water, depth), movers);
   });
   return movers;

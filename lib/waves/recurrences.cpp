@@ -38,8 +38,10 @@ Terms upload_terms(Device& device, BufferKeeper& keep, const Series& series, dou
 void copy_ghosts(Device& device, const Basin& basin, Levels fields) {
   const auto [across, down] = basin.ghosts;
   const Layout& cells = basin.cells();
-  if (across > 0) device.run<Pass::wrap>({fields.current, fields.previous, cells, across, down, 0}, 2 * across, cells.height);
-  if (down > 0) device.run<Pass::wrap>({fields.current, fields.previous, cells, across, down, 1}, cells.width, 2 * down);
+  if (across > 0)
+    device.run<Pass::wrap>({fields.current, fields.previous, cells, across, down, 0}, 2 * across, cells.height);
+  if (down > 0)
+    device.run<Pass::wrap>({fields.current, fields.previous, cells, across, down, 1}, cells.width, 2 * down);
 }
 
 void add_laplacian(Device& device, const Basin& basin, Floats result, const LaplacianStep& step) {

@@ -60,7 +60,8 @@ Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
     if (!scene.terrain) return error;
     if (is_too_oblong(grid)) return 1e9;
     constexpr double kCellsPerWavelength = 20;
-    return std::max(error, kGoodEnough * square(excitation.typical_wavenumber() * coarser_side(grid) * kCellsPerWavelength / (2 * kPi)));
+    return std::max(error, kGoodEnough * square(excitation.typical_wavenumber() * coarser_side(grid) *
+                                                kCellsPerWavelength / (2 * kPi)));
   };
   Refinement best;
   double least_error = error_on(texels);

@@ -4,8 +4,8 @@
 
 #include "compute/fourier.h"
 #include "core/random.h"
-#include "waves/ambient.h"
 #include "shore/image_mask.h"
+#include "waves/ambient.h"
 #include "waves/dispersion.h"
 #include "waves/stencil_spectrum.h"
 #include "waves/wind_spectrum.h"
@@ -40,9 +40,16 @@ class Sea final : public SustainedWaves {
     const Layout& upright = fourier_.result_layout();
     const Cell corner = plan_.grid.corner(plan_.grid.refinement);
     for (int i = 0; i < field_count(motion); ++i) {
-      device_.run<Pass::tile>({result[i], base[i], weights_, plane_at(planes, upright, i), cells_,
-                               {tile_.width, tile_.height, upright.pitch}, corner.x, corner.y,
-                               static_cast<int>(base[i] != 0), static_cast<int>(weights_ != 0)},
+      device_.run<Pass::tile>({result[i],
+                               base[i],
+                               weights_,
+                               plane_at(planes, upright, i),
+                               cells_,
+                               {tile_.width, tile_.height, upright.pitch},
+                               corner.x,
+                               corner.y,
+                               static_cast<int>(base[i] != 0),
+                               static_cast<int>(weights_ != 0)},
                               cells_.width, cells_.height);
     }
   }
@@ -71,7 +78,10 @@ class Sea final : public SustainedWaves {
   // Half the complex amplitude, at the first frame, of the wave with these many crests east and south. Its phase is
   // that at the picture's corner, so it does not depend on the resolution.
   std::complex<double> half_wave(int east, int south, double shown, double frequency) const {
-    const double phase = 2 * kPi * random_.branch(static_cast<std::uint32_t>(east) | std::uint64_t{static_cast<std::uint32_t>(south)} << 32).uniform();
+    const double phase =
+        2 * kPi *
+        random_.branch(static_cast<std::uint32_t>(east) | std::uint64_t{static_cast<std::uint32_t>(south)} << 32)
+            .uniform();
     const double to_centre = kPi * (1.0 * east / tile_.width + 1.0 * south / tile_.height);
     return std::polar(shown * std::sqrt(variance_round({east * unit_.x, -south * unit_.y}) / 2),
                       phase + to_centre - frequency * scene_.time.start);
@@ -96,8 +106,10 @@ class Sea final : public SustainedWaves {
         const std::complex<double> odd = (opposite - own) * std::complex<double>(0, 1);
         const double sideways = chop(scene_.water, k);
         for (const int sign : {1, -1}) {
-          float* bin = &modes[element_index(bins, wrapped(sign * south, tile_.height), wrapped(sign * east, tile_.width))];
-          for (const double value : {even.real(), sign * even.imag(), odd.real(), sign * odd.imag(), cycles, sideways}) {
+          float* bin =
+              &modes[element_index(bins, wrapped(sign * south, tile_.height), wrapped(sign * east, tile_.width))];
+          for (const double value :
+               {even.real(), sign * even.imag(), odd.real(), sign * odd.imag(), cycles, sideways}) {
             *bin = single(value);
             bin += plane;
           }

@@ -25,7 +25,9 @@ Sideways::Sideways(Device& device, const Water& water, const WavePlan& plan, Ste
   const auto of_root = [&](double exponent) {
     const Raster<float>& depths = plan.bed.depths;
     return keep_(upload_field(device, tabulate<float>(depths.width, depths.height, [&](int x, int y) {
-                                return depths.at(x, y) == 0 ? 0 : std::pow(depths.at(x, y) / plan.bed.deepest, exponent / 2);
+                                return depths.at(x, y) == 0
+                                           ? 0
+                                           : std::pow(depths.at(x, y) / plan.bed.deepest, exponent / 2);
                               })));
   };
   into_series_ = of_root(3);
@@ -40,9 +42,11 @@ Terms Sideways::fit(const std::function<double(double turn)>& factor) {
   const StencilSpectrum stencil(cells, plan_.water.is_cut());
   const bool is_level = plan_.bed.is_level();
   // Over terrain an eigenvalue stands for k times the depth, so the shallows' waves count as long ones.
-  const double lowest = is_level ? excitation.lowest_wavenumber(0.005) : std::min(excitation.lowest_wavenumber(0.005), 0.4 / water_.depth);
+  const double lowest = is_level ? excitation.lowest_wavenumber(0.005)
+                                 : std::min(excitation.lowest_wavenumber(0.005), 0.4 / water_.depth);
   const double most_chop = chop(water_, 0.45 * lowest);
-  const int count = static_cast<int>(std::clamp<double>(kPi / stencil.angle(lowest / 12), 384, 4 * most_useful_samples(cells)));
+  const int count =
+      static_cast<int>(std::clamp<double>(kPi / stencil.angle(lowest / 12), 384, 4 * most_useful_samples(cells)));
   const WaveModes modes(water_, stencil, excitation.band_edge(), count);
   const std::vector<double> shares = excitation.energy_shares(modes.k);
   const double typical_turn = angular_frequency(water_, excitation.typical_wavenumber()) * plan_.steps.step;
@@ -52,8 +56,10 @@ Terms Sideways::fit(const std::function<double(double turn)>& factor) {
   double total = 0;
   for (int i = 0; i < count; ++i) {
     const double k = modes.k[i];
-    const double bounded = 1 / std::sqrt(std::sqrt(square(square(1 / chop(water_, k))) + square(square(1 / most_chop))));
-    targets[i] = bounded * factor(std::min(is_level ? modes.frequency[i] * plan_.steps.step : typical_turn, kLongestTurn));
+    const double bounded =
+        1 / std::sqrt(std::sqrt(square(square(1 / chop(water_, k))) + square(square(1 / most_chop))));
+    targets[i] =
+        bounded * factor(std::min(is_level ? modes.frequency[i] * plan_.steps.step : typical_turn, kLongestTurn));
     const bool is_in_band = k > lowest && k < excitation.band_edge();
     weights[i] = is_level ? shares[i] * k * k : is_in_band ? modes.k_step(i) / k / square(targets[i]) : 0;
     total += weights[i] * square(targets[i]);
@@ -67,9 +73,11 @@ Terms Sideways::fit(const std::function<double(double turn)>& factor) {
 void Sideways::apply(Floats values, Terms terms, Floats addend) {
   const Basin& basin = stepper_.basin();
   if (into_series_ != 0) combine(device_, basin.cells(), source_, {.first = values, .weights = into_series_});
-  sum_series(device_, basin, {into_series_ != 0 ? source_ : values, terms, addend, addend != 0 ? 1.0f : 0.0f, potential_},
+  sum_series(device_, basin,
+             {into_series_ != 0 ? source_ : values, terms, addend, addend != 0 ? 1.0f : 0.0f, potential_},
              stepper_.scratch().sweeps);
-  if (out_of_series_ != 0) combine(device_, basin.cells(), potential_, {.first = potential_, .weights = out_of_series_});
+  if (out_of_series_ != 0)
+    combine(device_, basin.cells(), potential_, {.first = potential_, .weights = out_of_series_});
 }
 
 void Sideways::find(const SolverState& state, MotionFields result) {
@@ -77,7 +85,8 @@ void Sideways::find(const SolverState& state, MotionFields result) {
   if (motion_ == Motion::shift) {
     apply(state.levels.current, of_height_, 0);
   } else {
-    combine(device_, stencil.cells, source_, {.first = state.levels.current, .second = state.levels.previous, .lag = -stepper_.decay()});
+    combine(device_, stencil.cells, source_,
+            {.first = state.levels.current, .second = state.levels.previous, .lag = -stepper_.decay()});
     apply(source_, of_change_, 0);
     if (plan_.bed.is_level()) {
       apply(state.levels.current, of_height_, potential_);
@@ -89,8 +98,9 @@ void Sideways::find(const SolverState& state, MotionFields result) {
     }
   }
   const Grid& cells = plan_.water.cells.grid;
-  device_.run<Pass::slope>({result[0], result[1], potential_, stencil.links, stencil.cells, single(1 / cells.dx()), single(1 / cells.dy())},
-                           cells.width, cells.height);
+  device_.run<Pass::slope>(
+      {result[0], result[1], potential_, stencil.links, stencil.cells, single(1 / cells.dx()), single(1 / cells.dy())},
+      cells.width, cells.height);
 }
 
 }  // namespace ripplebake

@@ -23,7 +23,8 @@ std::vector<int> real_cells(int size, int copies) {
 bool has_water_along(Side side, const WaterMask& wet) {
   const bool is_column = side == Side::west || side == Side::east;
   for (int i = 0; i < (is_column ? wet.height : wet.width); ++i) {
-    if ((is_column ? wet.at(side == Side::west ? 0 : wet.width - 1, i) : wet.at(i, side == Side::north ? 0 : wet.height - 1)) != 0)
+    if ((is_column ? wet.at(side == Side::west ? 0 : wet.width - 1, i)
+                   : wet.at(i, side == Side::north ? 0 : wet.height - 1)) != 0)
       return true;
   }
   return false;
@@ -35,15 +36,18 @@ Grid SolverGrid::texels() const {
   const int across = margin(Side::west) + margin(Side::east);
   const int down = margin(Side::south) + margin(Side::north);
   return {picture.origin - Vec2{margin(Side::west) * picture.dx(), margin(Side::south) * picture.dy()},
-          picture.size + Vec2{across * picture.dx(), down * picture.dy()}, picture.width + across, picture.height + down};
+          picture.size + Vec2{across * picture.dx(), down * picture.dy()}, picture.width + across,
+          picture.height + down};
 }
 
 std::vector<int> SolverGrid::picture_columns(int per_texel) const {
-  return shown_along(margin(Side::west) * per_texel, picture.width * per_texel, margin(Side::east) * per_texel, wraps.east_west);
+  return shown_along(margin(Side::west) * per_texel, picture.width * per_texel, margin(Side::east) * per_texel,
+                     wraps.east_west);
 }
 
 std::vector<int> SolverGrid::picture_rows(int per_texel) const {
-  return shown_along(margin(Side::north) * per_texel, picture.height * per_texel, margin(Side::south) * per_texel, wraps.north_south);
+  return shown_along(margin(Side::north) * per_texel, picture.height * per_texel, margin(Side::south) * per_texel,
+                     wraps.north_south);
 }
 
 void SolverGrid::copy_ghosts(Raster<float>& by_cell) const {
@@ -56,7 +60,8 @@ SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const W
   constexpr int kWidestSponge = 4096;
   const Grid& picture = scene.texels;
   // An axis of one texel carries no wave, so there is nothing to copy.
-  SolverGrid grid{picture, {scene.wraps.east_west && picture.width > 1, scene.wraps.north_south && picture.height > 1},
+  SolverGrid grid{picture,
+                  {scene.wraps.east_west && picture.width > 1, scene.wraps.north_south && picture.height > 1},
                   choose_refinement(scene, excitation)};
   if (scene.terrain && !excitation.is_still() && is_too_oblong(grid.picture_cells())) {
     throw InputError("{}: these texels are too oblong for waves over terrain; give one number, which makes them square",
@@ -70,9 +75,10 @@ SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const W
     if (!scene.is_open(side) || !has_water_along(side, wet)) continue;
     const double texels = sponge / (is_column ? picture.dx() : picture.dy());
     if (texels > kWidestSponge) {
-      throw InputError("{}: these waves need {:.3g} m of water outside an open edge, which is {:.0f} texels, past the "
-                       "limit of 4,096; lower the resolution, or enlarge the domain",
-                       scene.origins.place("/domain/resolution"), sponge, texels);
+      throw InputError(
+          "{}: these waves need {:.3g} m of water outside an open edge, which is {:.0f} texels, past the "
+          "limit of 4,096; lower the resolution, or enlarge the domain",
+          scene.origins.place("/domain/resolution"), sponge, texels);
     }
     margin = round_up(std::max(static_cast<int>(texels), 1), kBorderColumns);
   }

@@ -38,7 +38,8 @@ struct SolverGrid {
   // A raster of the picture, by texel or by cell, carried on over the margins.
   template <class T>
   Raster<T> extended(const Raster<T>& raster) const {
-    return resampled(raster, picture_columns(raster.width / picture.width), picture_rows(raster.height / picture.height));
+    return resampled(raster, picture_columns(raster.width / picture.width),
+                     picture_rows(raster.height / picture.height));
   }
 };
 

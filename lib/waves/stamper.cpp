@@ -24,8 +24,11 @@ void Stamper::stamp_together(std::span<const Footprint> footprints, StampParams 
   const Grid& grid = map_.grid;
   // Whole tiles are taken off, so that a far-travelled source is stamped on the near one.
   const Vec2 first = grid.to_cells(footprints[0].centre);
-  const auto tiles_before = [](double at, int size, int ghosts) { return ghosts == 0 ? 0 : at - ghosts - wrapped(at - ghosts, size - 2.0 * ghosts); };
-  const Vec2 skipped{tiles_before(first.x, grid.width, map_.ghosts.x), tiles_before(first.y, grid.height, map_.ghosts.y)};
+  const auto tiles_before = [](double at, int size, int ghosts) {
+    return ghosts == 0 ? 0 : at - ghosts - wrapped(at - ghosts, size - 2.0 * ghosts);
+  };
+  const Vec2 skipped{tiles_before(first.x, grid.width, map_.ghosts.x),
+                     tiles_before(first.y, grid.height, map_.ghosts.y)};
 
   Vec2 low{INFINITY, INFINITY};
   Vec2 high = -1 * low;
@@ -48,9 +51,10 @@ void Stamper::stamp_together(std::span<const Footprint> footprints, StampParams 
   if (map_.has_land && !map_.is_open_water(window)) {
     const Vec2 centre = first - skipped;
     const bool is_compact = footprints[0].half_size.x <= 2 * footprints[0].spread.x;
-    joined = map_.joined_to(is_compact ? Cell{static_cast<int>(std::floor(centre.x)), static_cast<int>(std::floor(centre.y))}
-                                       : Cell{window.left - 1, 0},
-                            window);
+    joined =
+        map_.joined_to(is_compact ? Cell{static_cast<int>(std::floor(centre.x)), static_cast<int>(std::floor(centre.y))}
+                                  : Cell{window.left - 1, 0},
+                       window);
   }
 
   params.cells = layout_for(grid.width, grid.height);
@@ -61,9 +65,10 @@ void Stamper::stamp_together(std::span<const Footprint> footprints, StampParams 
       const Vec2 centre = grid.to_cells(print.centre) - skipped;
       const Vec2 along = towards(print.heading);
       const Vec2 spread = print.spread;
-      for (const double value : {centre.x - piece.left, centre.y - piece.top, grid.dx() * along.x / spread.x,
-                                 -grid.dy() * along.y / spread.x, print.half_size.x / spread.x, grid.dx() * along.y / spread.y,
-                                 grid.dy() * along.x / spread.y, print.half_size.y / spread.y, print.strength})
+      for (const double value :
+           {centre.x - piece.left, centre.y - piece.top, grid.dx() * along.x / spread.x,
+            -grid.dy() * along.y / spread.x, print.half_size.x / spread.x, grid.dx() * along.y / spread.y,
+            grid.dy() * along.x / spread.y, print.half_size.y / spread.y, print.strength})
         lent_.push_back(single(value));
     }
     const std::size_t mask_start = lent_.size();

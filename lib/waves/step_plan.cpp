@@ -143,19 +143,20 @@ std::int64_t frames_per_step(const StepNeeds& needs, double longest) {
   if (const std::optional<Range> tones = needs.excitation.tones()) {
     constexpr double kTonesError = 0.003;
     constexpr double kLongestToneTurn = 1.2;  // at which the losses, applied once a step, are still smooth
-    step = std::min({std::sqrt(8 * kTonesError / (square(tones->high) - square(tones->low))), kLongestToneTurn / tones->high,
-                     kLongestTurn / angular_frequency(scene.water, k)});
+    step = std::min({std::sqrt(8 * kTonesError / (square(tones->high) - square(tones->low))),
+                     kLongestToneTurn / tones->high, kLongestTurn / angular_frequency(scene.water, k)});
   }
   step = std::min({step, longest, kNegligibleDecay / viscous_decay(scene.water, k), 1 / scene.water.damping});
-  auto frames = static_cast<std::int64_t>(std::clamp(step * scene.time.fps, 1.0, scene.time.loops ? scene.time.frames : 1e12));
+  auto frames =
+      static_cast<std::int64_t>(std::clamp(step * scene.time.fps, 1.0, scene.time.loops ? scene.time.frames : 1e12));
   while (scene.time.loops && scene.time.frames % frames != 0) --frames;
   return frames;
 }
 
 int StepPlan::sweeps_per_step() const {
   if (recurrence == Recurrence::leapfrog) return leapfrog_sweeps;
-  if (bed_order > 0) return bed_order * static_cast<int>(advance.coefficients.size());
-  return static_cast<int>(advance.coefficients.size() + (has_own_viscous_pass() ? viscous.coefficients.size() : 0));
+  return static_cast<int>(advance.coefficients.size() + correction.coefficients.size() +
+                          (has_own_viscous_pass() ? viscous.coefficients.size() : 0));
 }
 
 StepPlan plan_steps(const StepNeeds& needs) {

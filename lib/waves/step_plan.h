@@ -26,10 +26,8 @@ struct StepPlan {
   Series advance;
   Series viscous;
 
-  // Over terrain, `advance` is the square of the turn at the greatest depth, and is applied this many times a step.
-  // The heights are first sharpened by `sharpening` times L, for surface tension and the grid's own dispersion.
-  int bed_order = 0;
-  double sharpening = 0;  // m^2
+  // Over terrain, `advance` is the F of bed_plan.cpp, and this is its C.
+  Series correction;
 
   // With the leapfrog, a step is this many five-point sweeps.
   int leapfrog_sweeps = 0;

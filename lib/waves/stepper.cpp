@@ -14,7 +14,8 @@ Stepper::Stepper(Device& device, const Water& water, const WavePlan& plan)
   basin_.stencil.weights = steps_.weights;
   basin_.stencil.is_cut = static_cast<int>(wet.is_cut());
   if (wet.is_cut())
-    basin_.stencil.openings = keep_(upload_values(device, as_planes({&wet.east_faces, &wet.south_faces, &wet.per_water})));
+    basin_.stencil.openings =
+        keep_(upload_values(device, as_planes({&wet.east_faces, &wet.south_faces, &wet.per_water})));
 
   scratch_.sweeps[0] = {allocate(), allocate()};
   if (steps_.recurrence == Recurrence::leapfrog) return;
@@ -30,7 +31,8 @@ Stepper::Stepper(Device& device, const Water& water, const WavePlan& plan)
   }
   advance_ = upload_terms(device, keep_, steps_.advance);
   const double per_unit = StencilSpectrum(cells, wet.is_cut()).largest_eigenvalue() / 4;
-  sharpening_ = single(steps_.sharpening * per_unit);
+  correction_ = upload_terms(device, keep_, steps_.correction);
+  spare_ = allocate();
   // Left out where it would take under a thousandth of the band's shortest waves in an hour.
   if (4 * water.viscosity * square(plan.excitation.band_edge()) > 1e-3 / 3600)
     viscous_ = single(4 * water.viscosity * steps_.step * per_unit * decay_);
@@ -55,16 +57,10 @@ void Stepper::upload_grades(const Bed& bed) {
   basin_.stencil.is_graded = 1;
 }
 
-Basin Stepper::level_basin() const {
-  Basin level = basin_;
-  level.stencil.is_graded = 0;
-  return level;
-}
-
 void Stepper::step(Levels& state) {
   if (steps_.recurrence == Recurrence::leapfrog)
     return apply_leapfrog(device_, basin_, steps_.leapfrog_sweeps, decay_, state, scratch_.sweeps[0]);
-  if (steps_.bed_order > 0) return step_over_terrain(state);
+  if (basin_.stencil.is_graded != 0) return step_over_terrain(state);
   step_over_level_bed(state);
 }
 
@@ -81,34 +77,25 @@ void Stepper::step_over_level_bed(Levels& state) {
                scratch_);
   std::swap(state.current, state.previous);
   if (steps_.has_own_viscous_pass())
-    apply_series(device_, basin_, {.newer = state.previous, .older = state.previous, .terms = viscous_terms_}, scratch_);
+    apply_series(device_, basin_, {.newer = state.previous, .older = state.previous, .terms = viscous_terms_},
+                 scratch_);
 }
 
-// Times root^3, as BedStepParams::sum takes it.
-Floats Stepper::squared_turn_of(Floats heights) {
-  const Layout& cells = basin_.cells();
-  const Floats sharpened = scratch_.sweeps[0].current;
-  add_laplacian(device_, basin_, sharpened, {.potential = heights, .scale = -sharpening_, .decay = 1});
-  device_.run<Pass::bed_slope>({scratch_.laplacian, sharpened, basin_.stencil}, cells.width, cells.height);
-  copy_ghosts(device_, basin_, {scratch_.laplacian, scratch_.laplacian});
-  return sum_series(device_, basin_, {.source = scratch_.laplacian, .terms = advance_}, scratch_.sweeps);
-}
-
-// With x the square of the turn, the step takes x h, or x (h - x h / 12), for 4 sin^2(turn / 2) h.
 void Stepper::step_over_terrain(Levels& state) {
   const Layout& cells = basin_.cells();
-  const Floats spare = scratch_.carried;
-  Floats sum = squared_turn_of(state.current);
-  if (steps_.bed_order == 2) {
-    device_.run<Pass::bed_step>({spare, sum, state.current, state.current, basin_.stencil, 1, 1, 0, -1.0f / 12, 0},
-                                cells.width, cells.height);
-    sum = squared_turn_of(spare);
-  }
-  device_.run<Pass::bed_step>({spare, sum, state.current, state.previous, basin_.stencil, decay_, 2, decay_, -decay_, viscous_},
+  Basin level = basin_;
+  level.stencil.is_graded = 0;
+  apply_series(
+      device_, level,
+      {.newer = state.current, .older = spare_, .terms = correction_, .gain = single(steps_.correction.constant)},
+      scratch_);
+  device_.run<Pass::bed_slope>({scratch_.laplacian, spare_, basin_.stencil}, cells.width, cells.height);
+  copy_ghosts(device_, basin_, {scratch_.laplacian, scratch_.laplacian});
+  const Floats sum = sum_series(device_, basin_, {.source = scratch_.laplacian, .terms = advance_}, scratch_.sweeps);
+  device_.run<Pass::bed_step>({spare_, sum, state.current, state.previous, basin_.stencil, decay_, viscous_},
                               cells.width, cells.height);
-  scratch_.carried = state.previous;
-  state = {spare, state.current};
-  copy_ghosts(device_, basin_, {spare, spare});
+  copy_ghosts(device_, basin_, {spare_, spare_});
+  state = {std::exchange(spare_, state.previous), state.current};
 }
 
 }  // namespace ripplebake

@@ -14,9 +14,8 @@ class Stepper {
   // `state` may change places with fields of the stepper's own.
   void step(Levels& state);
 
-  // For other series on the same cells, between steps. Over terrain, `basin` is in A, and `level_basin` in L.
+  // For other series on the same cells, between steps. Over terrain, they are in A.
   const Basin& basin() const { return basin_; }
-  Basin level_basin() const;
   SeriesScratch& scratch() { return scratch_; }
   float decay() const { return decay_; }
 
@@ -25,20 +24,19 @@ class Stepper {
   void upload_grades(const Bed& bed);
   void step_over_level_bed(Levels& state);
   void step_over_terrain(Levels& state);
-  Floats squared_turn_of(Floats heights);
 
   Device& device_;
   const StepPlan& steps_;
-  float decay_;  // over a step
-  // Over terrain, in units of the kernels' Laplacian.
-  float sharpening_ = 0;
-  float viscous_ = 0;
+  float decay_;        // over a step
+  float viscous_ = 0;  // over terrain, in units of the kernels' Laplacian
 
   BufferKeeper keep_;
   Basin basin_;
   SeriesScratch scratch_;
   Terms advance_;
   Terms viscous_terms_;
+  Terms correction_;
+  Floats spare_ = 0;
 };
 
 }  // namespace ripplebake

@@ -41,7 +41,8 @@ Floats Surface::upload_shares() {
   if (cut.is_none() && water.wet.values == water.wet_texels.values) return 0;
   const Raster<float> totals = tabulate<float>(texel_layout_.width, texel_layout_.height, [&](int x, int y) {
     double total = 0;
-    for (int i = 0; i < cut.across * cut.down; ++i) total += water.water_in(x * cut.across + i % cut.across, y * cut.down + i / cut.across);
+    for (int i = 0; i < cut.across * cut.down; ++i)
+      total += water.water_in(x * cut.across + i % cut.across, y * cut.down + i / cut.across);
     return total * water.wet_texels.at(x, y);
   });
   return keep_(upload_field(device_, tabulate<float>(cell_layout_.width, cell_layout_.height, [&](int x, int y) {
@@ -88,8 +89,10 @@ MotionFields Surface::cells(Motion motion) {
   if (fields[0] == 0) fields = own();  // as nothing has yet been put there, it is still water
 
   for (int i = 0; i < field_count(motion); ++i) {
-    if (scene_.followed_boat() != nullptr) slide(device_, cell_layout_, own()[i], std::exchange(fields[i], own()[i]), spare_, state_.lag);
-    if (fade_ != 0) combine(device_, cell_layout_, own()[i], {.first = std::exchange(fields[i], own()[i]), .weights = fade_});
+    if (scene_.followed_boat() != nullptr)
+      slide(device_, cell_layout_, own()[i], std::exchange(fields[i], own()[i]), spare_, state_.lag);
+    if (fade_ != 0)
+      combine(device_, cell_layout_, own()[i], {.first = std::exchange(fields[i], own()[i]), .weights = fade_});
   }
   return fields;
 }
@@ -106,13 +109,16 @@ MotionFields Surface::texels(Motion motion) {
 }
 
 void Surface::reduce(Floats cells, Floats texels) {
-  if (plan_.grid.refinement.is_none()) return combine(device_, texel_layout_, texels, {.first = cells, .weights = shares_});
+  if (plan_.grid.refinement.is_none())
+    return combine(device_, texel_layout_, texels, {.first = cells, .weights = shares_});
   const auto [across, down] = plan_.grid.refinement;
   const Layout& layout = texel_layout_;
-  device_.run<Pass::average>({cells, averages_, shares_, cell_layout_, layout, across, down}, layout.width, layout.height);
+  device_.run<Pass::average>({cells, averages_, shares_, cell_layout_, layout, across, down}, layout.width,
+                             layout.height);
   // Half the variance of n evenly spaced cells about a texel's centre, in texels squared.
   const auto excess = [](int n) { return single((1 - 1 / square(n)) / 24); };
-  device_.run<Pass::sharpen>({averages_, texels, links_, layout, {-excess(across), -excess(down), 0}}, layout.width, layout.height);
+  device_.run<Pass::sharpen>({averages_, texels, links_, layout, {-excess(across), -excess(down), 0}}, layout.width,
+                             layout.height);
 }
 
 }  // namespace ripplebake

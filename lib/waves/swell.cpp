@@ -25,7 +25,8 @@ class SwellWaves final : public Ambient {
         grid_(plan_.water.cells.grid),
         runs_along_rows_(swell.edge == Side::west || swell.edge == Side::east),
         runs_backwards_(swell.edge == Side::east || swell.edge == Side::south),
-        margin_(plan_.grid.margin(swell.edge) * (runs_along_rows_ ? plan_.grid.refinement.across : plan_.grid.refinement.down)) {
+        margin_(plan_.grid.margin(swell.edge) *
+                (runs_along_rows_ ? plan_.grid.refinement.across : plan_.grid.refinement.down)) {
     choose_wavevector();
     std::array<Raster<float>, 3> planes;
     planes.fill(Raster<float>(grid_.width, grid_.height));
@@ -37,13 +38,16 @@ class SwellWaves final : public Ambient {
     using namespace std::complex_literals;
     const double time = scene_.time.start + since;
     const std::complex<double> turn = std::polar(1.0, swell_.phase - frequency_ * time);
-    const std::complex<double> sideways = 1i * chop(scene_.water, length(wavevector_)) * (motion == Motion::drift ? -1i * frequency_ : 1.0);
+    const std::complex<double> sideways =
+        1i * chop(scene_.water, length(wavevector_)) * (motion == Motion::drift ? -1i * frequency_ : 1.0);
     const Layout cells = layout_for(grid_.width, grid_.height);
     for (int i = 0; i < field_count(motion); ++i) {
-      const std::complex<double> gain = motion == Motion::height ? turn : turn * sideways * (i == 0 ? wavevector_.x : wavevector_.y);
-      device_.run<Pass::swell>({result[i], base[i], wave_.address, cells, static_cast<int>(base[i] != 0), single(gain.real()),
-                                single(gain.imag()), scene_.time.loops ? 1e30f : single(time / swell_.period / kRisePeriods)},
-                               cells.width, cells.height);
+      const std::complex<double> gain =
+          motion == Motion::height ? turn : turn * sideways * (i == 0 ? wavevector_.x : wavevector_.y);
+      device_.run<Pass::swell>(
+          {result[i], base[i], wave_.address, cells, static_cast<int>(base[i] != 0), single(gain.real()),
+           single(gain.imag()), scene_.time.loops ? 1e30f : single(time / swell_.period / kRisePeriods)},
+          cells.width, cells.height);
     }
   }
 
@@ -71,7 +75,8 @@ class SwellWaves final : public Ambient {
     return runs_along_rows_ ? plan_.losses.by_column[cell.x] : plan_.losses.by_row[cell.y];
   }
   double depth_at(Cell cell) const {
-    return plan_.bed.is_level() ? scene_.water.depth * plan_.water.wet.at(cell.x, cell.y) : plan_.bed.depths.at(cell.x, cell.y);
+    return plan_.bed.is_level() ? scene_.water.depth * plan_.water.wet.at(cell.x, cell.y)
+                                : plan_.bed.depths.at(cell.x, cell.y);
   }
 
   // Its direction is that at the edge's greatest depth. On a tile, a whole number of crests cross the edge.
@@ -101,7 +106,8 @@ class SwellWaves final : public Ambient {
   Local local_at(double depth) const {
     const Water water = with_depth(scene_.water, depth);
     const double k = wavenumber_of(water, frequency_);
-    const double ahead = std::sqrt(std::max(square(k) - square(runs_along_rows_ ? wavevector_.y : wavevector_.x), square(0.2 * k)));
+    const double ahead =
+        std::sqrt(std::max(square(k) - square(runs_along_rows_ ? wavevector_.y : wavevector_.x), square(0.2 * k)));
     return {depth, ahead, group_speed(water, k) * ahead / k, water.damping + viscous_decay(water, k)};
   }
 
@@ -113,10 +119,12 @@ class SwellWaves final : public Ambient {
     const Local entry = local_at(depth_at(first));
     const double amplitude = swell_.amplitude * texel_filter(coarser_side(scene_.texels), length(wavevector_));
     // Between its sponges the solver needs none of it.
-    const bool is_whole = !plan_.carries_ambient || (runs_along_rows_ ? plan_.losses.by_row[line] : plan_.losses.by_column[line]) > 0;
+    const bool is_whole =
+        !plan_.carries_ambient || (runs_along_rows_ ? plan_.losses.by_row[line] : plan_.losses.by_column[line]) > 0;
 
     // Each sum is to the near face of a cell, and is zero at the picture's edge.
-    double phase = (runs_along_rows_ ? wavevector_.y * from_corner.y : wavevector_.x * from_corner.x) - entry.k_ahead * margin_ * cell;
+    double phase = (runs_along_rows_ ? wavevector_.y * from_corner.y : wavevector_.x * from_corner.x) -
+                   entry.k_ahead * margin_ * cell;
     double arrival = -margin_ * cell / entry.speed_ahead;
     double lifetimes = 0;
     Local here = entry;
@@ -126,8 +134,10 @@ class SwellWaves final : public Ambient {
       if (depth == 0) return;
       if (depth != here.depth) here = local_at(depth);
       const double seconds = cell / here.speed_ahead;
-      const double lost = inwards < margin_ ? 0 : seconds * (here.decay + plan_.losses.at_shore(at.x, at.y) + sponge_ahead(at));
-      const double height = amplitude * std::sqrt(entry.speed_ahead / here.speed_ahead) * std::exp(-lifetimes - lost / 2);
+      const double lost =
+          inwards < margin_ ? 0 : seconds * (here.decay + plan_.losses.at_shore(at.x, at.y) + sponge_ahead(at));
+      const double height =
+          amplitude * std::sqrt(entry.speed_ahead / here.speed_ahead) * std::exp(-lifetimes - lost / 2);
       planes[0].at(at.x, at.y) = single(height * std::cos(phase + here.k_ahead * cell / 2));
       planes[1].at(at.x, at.y) = single(height * std::sin(phase + here.k_ahead * cell / 2));
       planes[2].at(at.x, at.y) = single((arrival + seconds / 2) / swell_.period / kRisePeriods);

@@ -20,7 +20,8 @@ double run_in(const Scene& scene, WavePlan& plan) {
   plan.is_sure_to_settle = seconds <= limits::kRunInClips * clip;
   if (!plan.is_sure_to_settle && !scene.has_open_side()) {
     throw InputError(
-        "{}: at {:g} per second this loop would take {} to settle, past the limit of 1,000 clip lengths; raise it to at "
+        "{}: at {:g} per second this loop would take {} to settle, past the limit of 1,000 clip lengths; raise it to "
+        "at "
         "least {:.2g}, and best to {:.2g} or more, or let the waves leave by an \"open\" edge",
         scene.origins.place("/water/damping"), scene.water.damping,
         std::isfinite(seconds) ? fmt::format("{:.3g} s", seconds) : "for ever",
@@ -28,8 +29,7 @@ double run_in(const Scene& scene, WavePlan& plan) {
   }
   const double k = plan.excitation.typical_wavenumber();
   if (scene.has_open_side()) plan.onset = std::min(14 * 2 * kPi / angular_frequency(scene.water, k), 0.08 * seconds);
-  // Waves that can leave are gone in a few crossings, which is all that the estimates need.
-  if (!plan.is_sure_to_settle) return plan.onset + 4 * length(scene.texels.size) / group_speed(scene.water, k);
+  if (!plan.is_sure_to_settle) return plan.onset + clip;
   // Between events the water may be far calmer than where a part of a loop would begin.
   bool has_lulls = has_source<Drop, DropList, Boat, Body>(scene.sources) && scene.followed_boat() == nullptr;
   for_each_source<Rain>(scene.sources, [&](const Rain& rain, std::size_t /*source*/) {
@@ -62,12 +62,16 @@ WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet) {
     }
     const Raster<float> depths = depths_on(scene.texels, *shore.terrain, scene.water.level);
     float deepest = 1e-4f;
-    for (std::size_t i = 0; i < depths.values.size(); ++i) deepest = std::max(deepest, depths.values[i] * wet.values[i]);
+    for (std::size_t i = 0; i < depths.values.size(); ++i)
+      deepest = std::max(deepest, depths.values[i] * wet.values[i]);
     scene.water.depth = deepest;
   }
   WavePlan plan;
-  const auto is_walled = [&](bool wraps, Side first, Side second) { return !wraps && !(scene.is_open(first) && scene.is_open(second)); };
-  plan.carries_ambient = scene.terrain || has_land(shore, wet) || is_walled(scene.wraps.east_west, Side::west, Side::east) ||
+  const auto is_walled = [&](bool wraps, Side first, Side second) {
+    return !wraps && !(scene.is_open(first) && scene.is_open(second));
+  };
+  plan.carries_ambient = scene.terrain || has_land(shore, wet) ||
+                         is_walled(scene.wraps.east_west, Side::west, Side::east) ||
                          is_walled(scene.wraps.north_south, Side::south, Side::north);
   plan.excitation = Excitation(scene, plan.carries_ambient);
   plan.grid = choose_grid(scene, plan.excitation, wet);
@@ -89,9 +93,18 @@ void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMas
   plan.steps = plan.bed.is_level() ? plan_steps(needs) : plan_bed_steps(needs, plan.bed);
   plan.first_step = static_cast<std::int64_t>(std::floor(-before / plan.steps.step + (scene.time.loops ? 1e-6 : 0)));
   plan.last_step = plan.steps.step_reaching(scene.time.frames - (scene.time.loops ? 0 : 1));
+  plan.step_count = static_cast<double>(std::max<std::int64_t>(plan.last_step - plan.first_step, 0));
   if (!scene.time.loops) return;
   plan.steps_per_loop = plan.last_step;
-  plan.first_step -= divide_up(plan.lead_frames, scene.time.frames) * plan.steps_per_loop;
+  const int lead_laps = divide_up(plan.lead_frames, scene.time.frames);
+  plan.first_step -= lead_laps * plan.steps_per_loop;
+  // Waves that can leave are gone in a few crossings.
+  const double to_leave =
+      plan.onset + 3 * length(scene.texels.size) / group_speed(scene.water, plan.excitation.typical_wavenumber());
+  const double settling = !plan.is_sure_to_settle ? to_leave
+                          : scene.has_open_side() ? std::min(before, to_leave)
+                                                  : before;
+  plan.step_count = (settling + (lead_laps + 1) * scene.time.length()) / plan.steps.step;
 }
 
 }  // namespace ripplebake

@@ -30,10 +30,10 @@ struct WavePlan {
   bool is_sure_to_settle = false;
   double onset = 0;  // s of the run-in, over which the steady sources set in
 
-  int lead_frames = 0;  // before the first, which a map must see
+  int lead_frames = 0;    // before the first, which a map must see
+  double step_count = 0;  // that the bake is expected to take
 
   bool is_still() const { return excitation.is_still(); }
-  double step_count() const { return static_cast<double>(std::max<std::int64_t>(last_step - first_step, 0)); }
 };
 
 // Enough of a plan to know the memory that it needs. Over terrain, it sets the scene's depth to the greatest.

@@ -21,7 +21,8 @@ WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan)
       stamper_(device, plan.water.cells),
       next_step_(plan.first_step) {
   state_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
-  if (plan.steps.frames_per_step > 1) blended_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
+  if (plan.steps.frames_per_step > 1)
+    blended_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
   const Losses& losses = plan.losses;
   if (losses.is_none()) return;
   kept_ = keep_(upload_field(device, tabulate<float>(cells_.width, cells_.height, [&](int x, int y) {
@@ -45,10 +46,13 @@ SolverState WaveSolver::advance_to(int frame, const StepListener& on_step) {
   if (scene_.time.loops && steps_taken_ == 0) settle(on_step);
   const StepPlan& steps = plan_.steps;
   const auto before_end_of = [&](std::int64_t step) {
-    return static_cast<double>(std::max<std::int64_t>(step * steps.frames_per_step - frame * steps.steps_per_frame, 0)) / scene_.time.fps;
+    return static_cast<double>(
+               std::max<std::int64_t>(step * steps.frames_per_step - frame * steps.steps_per_frame, 0)) /
+           scene_.time.fps;
   };
   // Drops that have fallen since the last frame, within a step that spans frames.
-  if (steps.frames_per_step > 1 && steps_taken_ > 0) inject_drops(within_loop(next_step_ - 1), before_end_of(next_step_ - 1));
+  if (steps.frames_per_step > 1 && steps_taken_ > 0)
+    inject_drops(within_loop(next_step_ - 1), before_end_of(next_step_ - 1));
   while (next_step_ <= steps.step_reaching(frame)) take_step(before_end_of(next_step_), on_step);
 
   const std::int64_t within = within_loop(next_step_ - 1);
@@ -64,7 +68,9 @@ void WaveSolver::settle(const StepListener& on_step) {
   const std::int64_t end = -divide_up(plan_.lead_frames, scene_.time.frames) * loop;
   const Grid picture = plan_.grid.picture_cells();
   const Cell corner = plan_.grid.corner(plan_.grid.refinement);
-  const auto in_picture = [&] { return state_.current + sizeof(float) * (static_cast<std::size_t>(corner.y) * cells_.pitch + corner.x); };
+  const auto in_picture = [&] {
+    return state_.current + sizeof(float) * (static_cast<std::size_t>(corner.y) * cells_.pitch + corner.x);
+  };
   FieldChange gauge(device_, {picture.width, picture.height, cells_.pitch});
   const double fall = std::exp(-scene_.water.damping * scene_.time.length());
 
@@ -78,8 +84,9 @@ void WaveSolver::settle(const StepListener& on_step) {
     calm_laps = laps > 0 && onset() == 1 && change * fall < 0.6 * kSeamTolerance ? calm_laps + 1 : 0;
     if (calm_laps > (change == 0 ? 100 : 0)) break;
     if (laps > limits::kRunInClips) {
-      throw InputError("{}: after 1,000 clip lengths the loop still changes by {:.2g}% a clip, as some waves cannot leave; raise it",
-                       scene_.origins.place("/water/damping"), 100 * change);
+      throw InputError(
+          "{}: after 1,000 clip lengths the loop still changes by {:.2g}% a clip, as some waves cannot leave; raise it",
+          scene_.origins.place("/water/damping"), 100 * change);
     }
   }
   next_step_ = end + 1;
@@ -136,7 +143,8 @@ bool WaveSolver::find_pressures(std::int64_t within) {
       Footprint print = contact->pressure;
       print.centre = print.centre - Vec2{travelled.x * grid.dx(), -travelled.y * grid.dy()};
       print.strength *= onset() * (samples - std::abs(j)) / square(samples);
-      if (!prints.empty() && length(prints.back().centre - print.centre) == 0 && prints.back().heading == print.heading) {
+      if (!prints.empty() && length(prints.back().centre - print.centre) == 0 &&
+          prints.back().heading == print.heading) {
         prints.back().strength += print.strength;
       } else {
         prints.push_back(print);
@@ -149,8 +157,11 @@ bool WaveSolver::find_pressures(std::int64_t within) {
 
 void WaveSolver::press(float onto_current, float onto_previous) {
   for (const std::vector<Footprint>& prints : pressures_) {
-    stamper_.stamp(prints, {.first = state_.current, .second = state_.previous, .planes = 1,
-                            .first_gains = {onto_current}, .second_gains = {onto_previous}});
+    stamper_.stamp(prints, {.first = state_.current,
+                            .second = state_.previous,
+                            .planes = 1,
+                            .first_gains = {onto_current},
+                            .second_gains = {onto_previous}});
   }
 }
 
@@ -158,13 +169,16 @@ void WaveSolver::press(float onto_current, float onto_previous) {
 // have their damping taken out.
 Levels WaveSolver::blend_levels(double before_end) {
   const std::optional<Range> tones = plan_.excitation.tones();
-  const double frequency = tones ? (tones->low + tones->high) / 2 : angular_frequency(scene_.water, plan_.excitation.typical_wavenumber());
+  const double frequency =
+      tones ? (tones->low + tones->high) / 2 : angular_frequency(scene_.water, plan_.excitation.typical_wavenumber());
   const double damping = tones ? 0 : scene_.water.damping;
   const double step = plan_.steps.step;
   const auto blend = [&](Floats result, double earlier) {
     const double scale = std::exp(damping * earlier) / std::sin(frequency * step);
     combine(device_, cells_, result,
-            {.first = state_.current, .gain = scale * std::sin(frequency * (step - earlier)), .second = state_.previous,
+            {.first = state_.current,
+             .gain = scale * std::sin(frequency * (step - earlier)),
+             .second = state_.previous,
              .lag = scale * std::sin(frequency * earlier) * std::exp(-damping * step)});
   };
   blend(blended_.current, before_end);

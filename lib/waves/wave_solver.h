@@ -15,7 +15,7 @@ using StepListener = std::function<void(std::int64_t)>;
 // The state at a frame. It is good until the solver moves on.
 struct SolverState {
   Levels levels;  // m, at the frame's instant and a step earlier
-  Vec2 lag;               // cells east and south, by which a followed boat has run ahead of the grid
+  Vec2 lag;       // cells east and south, by which a followed boat has run ahead of the grid
 };
 
 class WaveSolver {
@@ -32,7 +32,9 @@ class WaveSolver {
  private:
   // In a loop, from 1 to its length, so that every lap does the same arithmetic.
   std::int64_t within_loop(std::int64_t step) const;
-  double end_of(std::int64_t within) const { return scene_.time.start + static_cast<double>(within) * plan_.steps.step; }
+  double end_of(std::int64_t within) const {
+    return scene_.time.start + static_cast<double>(within) * plan_.steps.step;
+  }
   Vec2 whole_cells_travelled(std::int64_t within) const;
 
   void settle(const StepListener& on_step);

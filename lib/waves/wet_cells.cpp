@@ -20,7 +20,8 @@ Raster<CutCell> over_margins(const Raster<CutCell>& picture, const SolverGrid& g
     const bool is_sponge_row = !grid.wraps.north_south && (y < corner.y || y >= corner.y + picture.height);
     for (int x = 0; x < cells.width; ++x) {
       if (!is_sponge_row && (grid.wraps.east_west || (x >= corner.x && x < corner.x + picture.width))) continue;
-      const auto water = static_cast<std::uint8_t>(kWhole * wet_texels.at(x / grid.refinement.across, y / grid.refinement.down));
+      const auto water =
+          static_cast<std::uint8_t>(kWhole * wet_texels.at(x / grid.refinement.across, y / grid.refinement.down));
       cells.at(x, y) = {water, {water, water, water, water}, false};
     }
   });
@@ -31,14 +32,17 @@ Raster<CutCell> over_margins(const Raster<CutCell>& picture, const SolverGrid& g
 Faces faces_towards(Cell step, const Raster<CutCell>& cells, const WaterMask& wet_texels, Refinement refinement) {
   const int own_side = static_cast<int>(step.x == 1 ? Side::east : Side::south);
   const int other_side = static_cast<int>(step.x == 1 ? Side::west : Side::north);
-  const auto is_wet_texel = [&](int x, int y) { return wet_texels.at(x / refinement.across, y / refinement.down) != 0; };
+  const auto is_wet_texel = [&](int x, int y) {
+    return wet_texels.at(x / refinement.across, y / refinement.down) != 0;
+  };
   return tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) -> int {
     if (x + step.x == cells.width || y + step.y == cells.height) return 0;
     const CutCell& own = cells.at(x, y);
     const CutCell& other = cells.at(x + step.x, y + step.y);
     if (own.water == 0 || other.water == 0) return 0;
     if (!(own.is_true && other.is_true) && !(is_wet_texel(x, y) && is_wet_texel(x + step.x, y + step.y))) return 0;
-    return std::min(own.faces[own_side], other.faces[other_side]);
+    // A sliver along a whole face only follows its neighbour, and needs little of that face to do so.
+    return std::min<int>({own.faces[own_side], other.faces[other_side], 7 * own.water / 2, 7 * other.water / 2});
   });
 }
 
@@ -50,13 +54,15 @@ class FaceMap {
   int east(int x, int y) const { return x < 0 || y < 0 || y == east_.height ? 0 : east_.at(x, y); }
   int south(int x, int y) const { return x < 0 || y < 0 || x == south_.width ? 0 : south_.at(x, y); }
   // The square of four cells whose north-west one this is.
-  bool is_whole_square(int x, int y) const { return (east(x, y) & east(x, y + 1) & south(x, y) & south(x + 1, y)) == kWhole; }
+  bool is_whole_square(int x, int y) const {
+    return (east(x, y) & east(x, y + 1) & south(x, y) & south(x + 1, y)) == kWhole;
+  }
 
   int links(int x, int y) const {
-    return (east(x, y) > 0 ? kLinkEast : 0) | (east(x - 1, y) > 0 ? kLinkWest : 0) | (south(x, y - 1) > 0 ? kLinkNorth : 0) |
-           (south(x, y) > 0 ? kLinkSouth : 0) | (is_whole_square(x, y - 1) ? kLinkNorthEast : 0) |
-           (is_whole_square(x - 1, y - 1) ? kLinkNorthWest : 0) | (is_whole_square(x, y) ? kLinkSouthEast : 0) |
-           (is_whole_square(x - 1, y) ? kLinkSouthWest : 0);
+    return (east(x, y) > 0 ? kLinkEast : 0) | (east(x - 1, y) > 0 ? kLinkWest : 0) |
+           (south(x, y - 1) > 0 ? kLinkNorth : 0) | (south(x, y) > 0 ? kLinkSouth : 0) |
+           (is_whole_square(x, y - 1) ? kLinkNorthEast : 0) | (is_whole_square(x - 1, y - 1) ? kLinkNorthWest : 0) |
+           (is_whole_square(x, y) ? kLinkSouthEast : 0) | (is_whole_square(x - 1, y) ? kLinkSouthWest : 0);
   }
 
  private:
@@ -72,7 +78,8 @@ class FaceMap {
 // whatever the x are, and a few rounds choose them so that each cell with room to spare takes the load of one without.
 class Ballast {
  public:
-  Ballast(const FaceMap& faces, const Raster<std::uint8_t>& links, const Faces& water, const Grid& cells) : x_(water.width, water.height, 1) {
+  Ballast(const FaceMap& faces, const Raster<std::uint8_t>& links, const Faces& water, const Grid& cells)
+      : x_(water.width, water.height, 1) {
     const StencilSpectrum stencil(cells, true);
     const double across = 1.0005 / square(stencil.dx()) / stencil.largest_eigenvalue();
     const double down = 1.0005 / square(stencil.dy()) / stencil.largest_eigenvalue();
@@ -86,9 +93,12 @@ class Ballast {
         const int south_east = is_cut(x, y);
         shore_.push_back({{x, y},
                           water.at(x, y) / 255.0,
-                          (4 - north_west - north_east - south_west - south_east) * std::max({across, down, 2 * (across + down) / 3}),
-                          {across * faces.east(x - 1, y) * (north_west + south_west) / 510, across * faces.east(x, y) * (north_east + south_east) / 510,
-                           down * faces.south(x, y) * (south_west + south_east) / 510, down * faces.south(x, y - 1) * (north_west + north_east) / 510}});
+                          (4 - north_west - north_east - south_west - south_east) *
+                              std::max({across, down, 2 * (across + down) / 3}),
+                          {across * faces.east(x - 1, y) * (north_west + south_west) / 510,
+                           across * faces.east(x, y) * (north_east + south_east) / 510,
+                           down * faces.south(x, y) * (south_west + south_east) / 510,
+                           down * faces.south(x, y - 1) * (north_west + north_east) / 510}});
       }
     }
     for (int round = 0; round < 12; ++round) share_the_load();
@@ -97,7 +107,8 @@ class Ballast {
   // Calls `visit(cell, water)` for each cell of the shore.
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (const ShoreCell& cell : shore_) visit(cell.at, std::max(cell.water, own_load(cell) + pull_on(cell) / x_.at(cell.at.x, cell.at.y)));
+    for (const ShoreCell& cell : shore_)
+      visit(cell.at, std::max(cell.water, own_load(cell) + pull_on(cell) / x_.at(cell.at.x, cell.at.y)));
   }
 
  private:
@@ -108,13 +119,16 @@ class Ballast {
     std::array<double, 4> links;  // by Side
   };
 
-  static double own_load(const ShoreCell& cell) { return std::accumulate(cell.links.begin(), cell.links.end(), cell.of_whole_squares); }
+  static double own_load(const ShoreCell& cell) {
+    return std::accumulate(cell.links.begin(), cell.links.end(), cell.of_whole_squares);
+  }
 
   double pull_on(const ShoreCell& cell) const {
     constexpr std::array<Cell, 4> kSteps{{{-1, 0}, {1, 0}, {0, 1}, {0, -1}}};
     double pull = 0;
     for (int side = 0; side < 4; ++side) {
-      if (cell.links[side] > 0) pull += cell.links[side] * x_.at(cell.at.x + kSteps[side].x, cell.at.y + kSteps[side].y);
+      if (cell.links[side] > 0)
+        pull += cell.links[side] * x_.at(cell.at.x + kSteps[side].x, cell.at.y + kSteps[side].y);
     }
     return pull;
   }
@@ -173,9 +187,11 @@ WetCells find_wet_cells(const Shore& shore, const WaterMask& wet, const SolverGr
       over_margins(cut_cells(shore, wet, grid.refinement.across, grid.refinement.down), grid, result.wet_texels);
   const Faces east = faces_towards({1, 0}, cut, result.wet_texels, grid.refinement);
   const Faces south = faces_towards({0, 1}, cut, result.wet_texels, grid.refinement);
-  const Faces water = tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return cut.at(x, y).water; });
+  const Faces water =
+      tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return cut.at(x, y).water; });
   const FaceMap faces(east, south);
-  result.cells.links = tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return faces.links(x, y); });
+  result.cells.links =
+      tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return faces.links(x, y); });
   result.wet = tabulate<std::uint8_t>(cells.width, cells.height, [&](int x, int y) { return water.at(x, y) > 0; });
   if (!has_part(east.values) && !has_part(south.values) && !has_part(water.values)) return result;
 
@@ -187,7 +203,9 @@ WetCells find_wet_cells(const Shore& shore, const WaterMask& wet, const SolverGr
   result.per_water = tabulate<float>(cells.width, cells.height, [&](int x, int y) {
     return result.cells.links.at(x, y) == kLinkAll ? 1 : water.at(x, y) == 0 ? 0 : 255.0 / water.at(x, y);
   });
-  Ballast(faces, result.cells.links, water, cells).for_each([&](Cell at, double share) { result.per_water.at(at.x, at.y) = static_cast<float>(1 / share); });
+  Ballast(faces, result.cells.links, water, cells).for_each([&](Cell at, double share) {
+    result.per_water.at(at.x, at.y) = static_cast<float>(1 / share);
+  });
   grid.copy_ghosts(result.per_water);
   return result;
 }

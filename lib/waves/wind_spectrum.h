@@ -11,7 +11,9 @@ class WindWaves {
   WindWaves(const Wind& wind, const Water& water);
 
   // m^2 of variance for each rad/m of wavenumber, in all directions together.
-  double density(double k) const { return gain_ * shape(k) * std::exp(-square(square(k * wind_.shortest / (2 * kPi)))); }
+  double density(double k) const {
+    return gain_ * shape(k) * std::exp(-square(square(k * wind_.shortest / (2 * kPi))));
+  }
   // The share of that for each radian of direction: cos(angle / 2)^(2 s), after Longuet-Higgins.
   double spreading(Vec2 wavevector) const;
   double peak_wavenumber() const { return peak_; }

@@ -28,7 +28,8 @@ inline Plane hankel_drop(const Scene& scene, const Drop& drop, double time) {
   const Grid& grid = scene.texels;
   const double dr = drop.radius / 16;
   const double farthest = 2 * length(grid.size);
-  const double dk = 0.25 / std::max(farthest, scene.has_open_side() ? time * std::sqrt(scene.water.gravity * scene.water.depth) : 0);
+  const double dk =
+      0.25 / std::max(farthest, scene.has_open_side() ? time * std::sqrt(scene.water.gravity * scene.water.depth) : 0);
   std::vector<double> profile(static_cast<std::size_t>(farthest / dr) + 2);
   for (int n = 0; n * dk < 6.5 / drop.radius; ++n) {
     const double k = (n + 0.5) * dk;

@@ -19,11 +19,17 @@ inline json terrain_of(const Workspace& folder, const Grid& grid, const std::fun
     const long sample = std::lround(65535 * (deepest - depth) / span);
     bytes += {static_cast<char>(sample & 255), static_cast<char>(sample >> 8)};
   }
-  return {{"file", folder.write("bed.r16", bytes)}, {"samples", {grid.width, grid.height}}, {"scale", span}, {"offset", -deepest}};
+  return {{"file", folder.write("bed.r16", bytes)},
+          {"samples", {grid.width, grid.height}},
+          {"scale", span},
+          {"offset", -deepest}};
 }
 
 inline json domain_of(const Grid& grid, const json& edges) {
-  return {{"size", {grid.size.x, grid.size.y}}, {"resolution", {grid.width, grid.height}}, {"origin", {grid.origin.x, grid.origin.y}}, {"edges", edges}};
+  return {{"size", {grid.size.x, grid.size.y}},
+          {"resolution", {grid.width, grid.height}},
+          {"origin", {grid.origin.x, grid.origin.y}},
+          {"edges", edges}};
 }
 
 // An undamped loop of one period, with a swell from the west.
@@ -38,7 +44,9 @@ inline json swell_scene(const Grid& grid, const json& edges, double period, doub
 class Train {
  public:
   explicit Train(Simulation& water, const std::string& map = "height", int channel = 0)
-      : grid_(water.grid()), real_(water.map(map, 0)[channel]), imaginary_(water.map(map, water.job().scene.time.frames / 4)[channel]) {}
+      : grid_(water.grid()),
+        real_(water.map(map, 0)[channel]),
+        imaginary_(water.map(map, water.job().scene.time.frames / 4)[channel]) {}
 
   std::complex<double> at(int x, int y) const { return {real_.at(x, y), imaginary_.at(x, y)}; }
 
@@ -68,7 +76,8 @@ class Train {
 inline double true_wavenumber(Water water, double depth, double period) {
   water.depth = depth;
   Range k{1e-6, 1e4};
-  for (int i = 0; i < 100; ++i) (true_frequency(water, (k.low + k.high) / 2) < 2 * kPi / period ? k.low : k.high) = (k.low + k.high) / 2;
+  for (int i = 0; i < 100; ++i)
+    (true_frequency(water, (k.low + k.high) / 2) < 2 * kPi / period ? k.low : k.high) = (k.low + k.high) / 2;
   return k.low;
 }
 

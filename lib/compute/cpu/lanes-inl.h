@@ -184,7 +184,8 @@ KERNEL Real interleave(Real a, Real b, std::integer_sequence<int, Lane...> /*lan
   hn::StoreInterleaved2(a.lanes, b.lanes, kFloats, both.data());
   return load(both.data() + Half * kLanes);
 #else
-  return decltype(a.lanes){__builtin_shufflevector(a.lanes.raw, b.lanes.raw, (Half * kLanes / 2 + Lane / 2 + Lane % 2 * kLanes)...)};
+  return decltype(a.lanes){
+      __builtin_shufflevector(a.lanes.raw, b.lanes.raw, (Half * kLanes / 2 + Lane / 2 + Lane % 2 * kLanes)...)};
 #endif
 }
 

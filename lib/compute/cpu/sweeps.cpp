@@ -153,7 +153,7 @@ class Wavefront {
         if (sweep <= blocks) prefetcher.fetch(sweep - 1);
         Slot& slot = *back[-sweep];
         const Rows rows{&back[-sweep - 1]->values[newer], &slot.values[newer], &back[-sweep + 1]->values[newer],
-                        &slot.values[newer ^ kColumns],   slot.constants(), slot.index};
+                        &slot.values[newer ^ kColumns],   slot.constants(),    slot.index};
         sweep_row(rows, slot, stencil, kIsSeries ? pointer<float>(coefficients)[sweep] : 0.0f);
       }
       for (std::ptrdiff_t block = last; block < blocks; ++block) prefetcher.fetch(block);
@@ -196,7 +196,8 @@ class Wavefront {
 
   HWY_INLINE Prefetcher prefetcher_for(int row_in, int row_out) const {
     const auto at = [&](Floats field, int y) {
-      return pointer<float>(field) + index_of(p_.stencil.cells, tile_.first_column - kBlock, std::clamp(y, 0, p_.stencil.cells.height));
+      return pointer<float>(field) +
+             index_of(p_.stencil.cells, tile_.first_column - kBlock, std::clamp(y, 0, p_.stencil.cells.height));
     };
     Prefetcher prefetcher{{at(p_.next_current, row_out), at(p_.ends != 0 ? p_.addend : p_.next_previous, row_out),
                            at(p_.starts != 0 ? p_.source : p_.current, row_in),

@@ -72,7 +72,8 @@ class VulkanDevice final : public Device {
   void sweep(Recurrence recurrence, const SweepParams& params) override {
     const SweepShape shape = pipelines_.sweep_shape(recurrence);
     dispatch(pipelines_.for_sweep(recurrence, params.stencil), std::as_bytes(std::span(&params, 1)),
-             divide_up(params.stencil.cells.width, shape.stored_columns()), divide_up(params.stencil.cells.height, shape.stored_rows()),
+             divide_up(params.stencil.cells.width, shape.stored_columns()),
+             divide_up(params.stencil.cells.height, shape.stored_rows()),
              1.0 * params.stencil.cells.width * params.stencil.cells.height * params.sweeps);
   }
 
