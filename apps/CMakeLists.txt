@@ -1,8 +1,8 @@
 add_executable(ripplebake
   ripplebake/backend.cpp ripplebake/bake_command.cpp ripplebake/check_command.cpp ripplebake/console.cpp
   ripplebake/devices_command.cpp ripplebake/main.cpp ripplebake/preset_commands.cpp ripplebake/progress_meter.cpp
-  ripplebake/sdf_command.cpp)
-target_link_libraries(ripplebake PRIVATE ripplebake_bake CLI11::CLI11)
+  ripplebake/preview_command.cpp ripplebake/sdf_command.cpp)
+target_link_libraries(ripplebake PRIVATE ripplebake_bake ripplebake_preview CLI11::CLI11)
 add_dependencies(ripplebake ripplebake_assimp ripplebake_oiio)
 
 if(RIPPLEBAKE_BENCH)
@@ -20,6 +20,9 @@ if(RIPPLEBAKE_BENCH)
 
   add_executable(bench-distance bench/distance.cpp)
   target_link_libraries(bench-distance PRIVATE ripplebake_shore)
+
+  add_executable(bench-river bench/river.cpp)
+  target_link_libraries(bench-river PRIVATE ripplebake_flow)
 
   add_executable(bench-openexr-size bench/openexr_size.cpp)
   target_link_libraries(bench-openexr-size PRIVATE OpenEXR::OpenEXR TBB::tbb)

@@ -38,6 +38,7 @@ KERNEL void store_texel(IN(Texels) map, int channel, int x, int y, Real value) {
   if (map.is_half != 0) {
     store_half(map.address, index, round_to_half(value));
   } else {
+    if (map.blend != 0.0f) value = fma(Real(map.blend), value - load(map.address, index), load(map.address, index));
     store(map.address, index, pick(value == 0.0f, Real(0.0f), value));
   }
 }

@@ -12,6 +12,8 @@
 #include "kernels/step.inl"
 #include "kernels/bed.inl"
 #include "kernels/copy.inl"
+#include "kernels/carry.inl"
+#include "kernels/river.inl"
 #include "kernels/stamp.inl"
 #include "kernels/ambient.inl"
 #include "kernels/fourier.inl"

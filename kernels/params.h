@@ -53,6 +53,7 @@ struct Texels {
   int channels;
   int channel;  // the first that this pass writes, in the file's order (B, G, R)
   int is_half;
+  float blend;  // if not 0, floats move this share of the way from what they hold to the new value
 };
 
 // Several sweeps of a three-term recurrence, read from one pair of fields and written to another.
@@ -231,6 +232,42 @@ struct SlideParams {
   float taps[6];
 };
 
+struct CarryParams {
+  Floats result;
+  Floats values;
+  Floats current;  // three planes: cells a second east and south, and the distance to land or the edge in king's moves
+  Layout cells;
+  float seconds;
+};
+
+const int kRunCells = 16;
+
+struct RiverParams {
+  // Four planes: the bed's elevation; the open shares of the east and south faces; and metres of wall in a square metre.
+  Floats ground;
+  Floats depths;
+  // Four planes each: velocities on the east and south faces, and their wet cross-sections for each metre.
+  Floats faces;
+  Floats next_faces;
+  // Two planes: m/s that an inlet adds; and, for an outlet, what it drains over depth^1.5, or -1 less the depth it holds.
+  Floats ports;
+  Floats runs;  // for each: its first column, its row, and whether it has a port
+  Layout cells;
+  float per_dx;  // 1/m
+  float per_dy;
+  float gravity;
+  float friction;  // gravity * manning^2
+  float mixing;    // the eddy viscosity over speed * depth^(5/6)
+  float least_rate;  // 1/s
+};
+
+// Between the fields and a RiverState.
+struct RiverCopyParams {
+  RiverParams river;
+  Floats state;
+  int is_to_fields;
+};
+
 // Rise per metre of a field.
 struct SlopeParams {
   Floats east;
@@ -314,6 +351,17 @@ struct FoamParams {
   float threshold;
   float crests;
   float shores;
+};
+
+struct MotionParams {
+  Floats newer;  // heights
+  Floats older;
+  Bytes links;
+  Texels map;
+  Layout texels;
+  float per_dx;  // 1/m
+  float per_dy;
+  float gain;  // a frame's time, over that between the heights
 };
 
 // Raises each value in a row of `steepest` to the greatest squared slope in kSteepestRows rows of its column.

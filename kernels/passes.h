@@ -20,6 +20,10 @@
   PASS(blur_columns, BlurParams)      \
   PASS(reach_bed, ReachBedParams)     \
   PASS(wrap, WrapParams)              \
+  PASS(carry, CarryParams) \
+  PASS(river_faces, RiverParams) \
+  PASS(river_cells, RiverParams) \
+  PASS(river_copy, RiverCopyParams) \
   PASS(slide, SlideParams)            \
   PASS(bed_slope, BedSlopeParams)     \
   PASS(bed_step, BedStepParams)       \
@@ -33,5 +37,6 @@
   PASS(slope, SlopeParams)            \
   PASS(vector, VectorParams)          \
   PASS(choppy_normal, VectorParams)   \
+  PASS(motion, MotionParams) \
   PASS(foam, FoamParams)              \
   PASS(sum, SumParams)

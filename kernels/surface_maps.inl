@@ -71,3 +71,30 @@ KERNEL void normal_pass(IN(NormalParams) p, int x, int y) {
       slope_of(p.heights, p.links, index, p.texels.pitch, is_clear(p.links, index, p.texels.pitch), p.per_dx, p.per_dy);
   store_normal(p.map, x, y, slope.east, slope.north, Real(1.0f));
 }
+
+// The shift along the slope that best explains how the heights changed over five texels each way (after Lucas and
+// Kanade, 1981). Where the water is level, or only rises and falls, that is none.
+KERNEL void motion_pass(IN(MotionParams) p, int x, int y) {
+  Real east = Real(0.0f);
+  Real north = Real(0.0f);
+  Real steepness = Real(1e-12f);
+  for (int i = 0; i < 25; ++i) {
+    int index = index_of(p.texels, x + i % 5 - 2, y + i / 5 - 2);
+    int pitch = p.texels.pitch;
+    Real across = (load(p.newer, index + 1) + load(p.older, index + 1)) - (load(p.newer, index - 1) + load(p.older, index - 1));
+    Real up = (load(p.newer, index - pitch) + load(p.older, index - pitch)) - (load(p.newer, index + pitch) + load(p.older, index + pitch));
+    Mask open = load_byte(p.links, index) == kLinkAll;
+    across = pick(open, across * (0.25f * p.per_dx), Real(0.0f));
+    up = pick(open, up * (0.25f * p.per_dy), Real(0.0f));
+    Real fall = load(p.older, index) - load(p.newer, index);
+    east = fma(fall, across, east);
+    north = fma(fall, up, north);
+    steepness = fma(across, across, fma(up, up, steepness));
+  }
+  // No more than 16 texels, past which it is noise over nearly level water.
+  Real gain = p.gain / max(steepness, (p.gain / 16.0f) * max(abs(east) * p.per_dx, abs(north) * p.per_dy));
+  gain = pick(load_byte(p.links, index_of(p.texels, x, y)) != 0, gain, Real(0.0f));
+  store_texel(p.map, 0, x, y, Real(0.0f));
+  store_texel(p.map, 1, x, y, gain * north);
+  store_texel(p.map, 2, x, y, gain * east);
+}

@@ -20,7 +20,8 @@ target_compile_definitions(ripplebake_compute PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 add_library(ripplebake_scene STATIC
-  scene/csv_table.cpp scene/document.cpp scene/json_text.cpp scene/keys.cpp scene/origins.cpp scene/presets.cpp
+  scene/csv_table.cpp scene/document.cpp scene/flow_keys.cpp scene/json_text.cpp scene/keys.cpp scene/obj_polyline.cpp
+  scene/origins.cpp scene/output_keys.cpp scene/presets.cpp scene/read_flow.cpp scene/read_output.cpp
   scene/read_sources.cpp scene/scene.cpp scene/schema.cpp scene/source_keys.cpp scene/terrain_keys.cpp
   scene/validate.cpp)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/presets/*.json")
@@ -56,20 +57,40 @@ target_link_libraries(ripplebake_shore
   PRIVATE ripplebake_compute ripplebake_mesh ${CLIPPER_LIBRARY})
 
 add_library(ripplebake_waves STATIC
-  waves/ambient.cpp waves/ambient_drive.cpp waves/bed.cpp waves/bed_plan.cpp waves/cell_map.cpp waves/downpour.cpp
-  waves/drop_injector.cpp waves/drop_patch.cpp waves/drop_schedule.cpp waves/excitation.cpp waves/field_change.cpp
-  waves/gerstner.cpp waves/losses.cpp waves/movers.cpp waves/recurrences.cpp waves/refinement.cpp waves/sea.cpp
-  waves/series_fit.cpp waves/sideways.cpp waves/solver_grid.cpp waves/stamper.cpp waves/stencil_spectrum.cpp
-  waves/step_fit.cpp waves/step_plan.cpp waves/stepper.cpp waves/surface.cpp waves/swell.cpp waves/wave_modes.cpp
-  waves/wave_plan.cpp waves/wave_solver.cpp waves/wet_cells.cpp waves/wind_spectrum.cpp)
+  waves/ambient.cpp waves/ambient_drive.cpp waves/bed.cpp waves/bed_plan.cpp waves/calibration.cpp waves/cell_map.cpp
+  waves/current.cpp waves/downpour.cpp waves/drop_injector.cpp waves/drop_patch.cpp waves/drop_schedule.cpp
+  waves/excitation.cpp waves/field_change.cpp waves/gerstner.cpp waves/losses.cpp waves/movers.cpp
+  waves/recurrences.cpp waves/refinement.cpp waves/sea.cpp waves/series_fit.cpp waves/sideways.cpp
+  waves/solver_grid.cpp waves/stamper.cpp waves/stencil_spectrum.cpp waves/step_fit.cpp waves/step_plan.cpp
+  waves/stepper.cpp waves/surface.cpp waves/swell.cpp waves/wave_modes.cpp waves/wave_plan.cpp waves/wave_solver.cpp
+  waves/wet_cells.cpp waves/wind_spectrum.cpp)
 target_link_libraries(ripplebake_waves PUBLIC ripplebake_compute ripplebake_shore)
 
+add_library(ripplebake_flow STATIC
+  flow/carve.cpp flow/course.cpp flow/marcher.cpp flow/residual.cpp flow/riverbed.cpp flow/route.cpp
+  flow/solve_river.cpp flow/stream_of.cpp)
+target_link_libraries(ripplebake_flow PUBLIC ripplebake_waves)
+
 add_library(ripplebake_maps STATIC
-  maps/caustics.cpp maps/foam.cpp maps/lighting_window.cpp maps/map.cpp maps/shore_maps.cpp maps/sunlight.cpp
-  maps/surface_maps.cpp maps/wave_maps.cpp)
-target_link_libraries(ripplebake_maps PUBLIC ripplebake_waves)
+  maps/caustics.cpp maps/foam.cpp maps/lighting_window.cpp maps/map.cpp maps/motion.cpp maps/river_maps.cpp
+  maps/shore_maps.cpp maps/sunlight.cpp maps/surface_maps.cpp maps/wave_maps.cpp)
+target_link_libraries(ripplebake_maps PUBLIC ripplebake_flow)
+
+add_library(ripplebake_assets STATIC
+  assets/baked.cpp assets/canvas.cpp assets/detail.cpp assets/engine_files.cpp assets/mesh_text.cpp assets/shaders.cpp
+  assets/sheets.cpp assets/texture.cpp)
+file(GLOB templates CONFIGURE_DEPENDS assets/templates/*)
+ripplebake_embed(ripplebake_assets embedded_templates ${templates})
+target_include_directories(ripplebake_assets SYSTEM PRIVATE "${MUSTACHE_INCLUDE_DIR}")
+target_link_libraries(ripplebake_assets PUBLIC ripplebake_scene ripplebake_image PRIVATE ripplebake_compute)
+
+add_library(ripplebake_preview STATIC
+  preview/bake_reader.cpp preview/diagrams.cpp preview/landscape.cpp preview/page.cpp preview/preview.cpp
+  preview/renderer.cpp)
+target_link_libraries(ripplebake_preview PUBLIC ripplebake_assets ripplebake_flow)
 
 add_library(ripplebake_bake STATIC
-  bake/bake.cpp bake/estimate.cpp bake/job.cpp bake/journal.cpp bake/manifest.cpp bake/measures.cpp
-  bake/output_folder.cpp bake/shore_image.cpp bake/tables.cpp bake/whole_file.cpp)
-target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_image PRIVATE Imath::Imath PkgConfig::ISAL)
+  bake/bake.cpp bake/clip_writer.cpp bake/estimate.cpp bake/frame_pipeline.cpp bake/job.cpp bake/journal.cpp
+  bake/manifest.cpp bake/measures.cpp bake/output_folder.cpp bake/segments.cpp bake/single_image.cpp bake/tables.cpp
+  bake/whole_file.cpp)
+target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_assets PRIVATE PkgConfig::ISAL)

@@ -11,12 +11,12 @@ target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
 
 add_executable(test-physics
   backends_test.cpp basins_test.cpp bed_test.cpp drops_test.cpp edges_test.cpp loops_test.cpp maps_test.cpp
-  sea_test.cpp sources_test.cpp)
+  river_test.cpp sea_test.cpp sources_test.cpp)
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
 
 add_executable(test-files
-  distance_test.cpp exr_test.cpp program_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp
-  tables_test.cpp terrain_test.cpp)
+  distance_test.cpp exr_test.cpp packing_test.cpp program_test.cpp river_files_test.cpp scene_test.cpp
+  sdf_command_test.cpp shore_test.cpp tables_test.cpp terrain_test.cpp)
 target_link_libraries(test-files PRIVATE test_support PkgConfig::ASSIMP PkgConfig::HWY PkgConfig::OIIO PkgConfig::TIFF
   Imath::Imath ${TINYEXR_LIBRARY})
 add_dependencies(test-files ripplebake)
@@ -31,13 +31,13 @@ function(add_suites program)
   endforeach()
 endfunction()
 
-add_suites(test-physics basins bed cpu drops edges loops maps random sea sources vulkan)
-add_suites(test-files distance exr program scene sdf-command shore tables terrain)
+add_suites(test-physics basins bed cpu drops edges loops maps random river sea sources vulkan)
+add_suites(test-files distance exr packing program river-files scene sdf-command shore tables terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
   add_suites(test-files public-images)
-  add_suites(test-physics berkhoff)
+  add_suites(test-physics berkhoff swashes)
 else()
-  foreach(suite public-images berkhoff)
+  foreach(suite public-images berkhoff swashes)
     add_test(NAME ${suite} COMMAND "${CMAKE_COMMAND}" -E echo "RIPPLEBAKE_TEST_DATA is not a folder")
     set_tests_properties(${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "not a folder")
   endforeach()

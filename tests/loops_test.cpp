@@ -33,7 +33,7 @@ const json& every_source() {
 
 void check_repeats(const json& scene) {
   Simulation water(scene);
-  const int frames = water.job().scene.time.frames;
+  const int frames = water.job().clip.frames;
   std::vector<Plane> first;
   for (const std::string map : kEveryMap) first.push_back(water.map(map, 0)[0]);
   CHECK(rms(first[0]) > 1e-6);

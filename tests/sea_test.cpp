@@ -100,9 +100,9 @@ TEST_CASE("a mask shapes the wind") {
   const Workspace folder;
   json scene = sea({{"speed", 5}}, 40, 64);
   const Plane whole = Simulation(scene).height(0);
-  const std::array<float, 2> black_and_white{0, 1};
+  const std::array<std::uint8_t, 2> black_and_white{0, 255};
   const std::vector<std::byte> png =
-      encode_png({reinterpret_cast<const std::byte*>(black_and_white.data()), 2, 1, 1, 2, false}, 8, {}, "");
+      encode_png({black_and_white.data(), 2, 1, 1, 1}, "");
   scene["sources"][0]["mask"] = folder.write("mask.png", {reinterpret_cast<const char*>(png.data()), png.size()});
   const Plane masked = Simulation(scene).height(0);
   for (int y = 0; y < 64; ++y) {

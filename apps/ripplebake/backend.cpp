@@ -45,7 +45,7 @@ Backend choose_backend(const BakeOptions& options, const Estimate& estimate) {
   if (options.backend == "cpu" && options.device)
     throw InputError("--device picks a Vulkan device, so it cannot go with --backend cpu");
   if (options.backend == "cpu") return on_cpu("");
-  if (estimate.memory.fields == 0) return on_cpu("there is no wave map, and shore maps are made on the CPU");
+  if (estimate.memory.fields == 0) return on_cpu("there is no wave map or river, and shore maps are made on the CPU");
   if (options.backend == "vulkan" || options.device) return on_named_device(options);
   constexpr const char* kTooSmall = "too small a bake to repay starting a GPU";
   if (estimate.cpu_seconds() <= estimate.gpu_seconds(true)) return on_cpu(kTooSmall);

@@ -1,9 +1,11 @@
 #include <fmt/ranges.h>
 
+#include "assets/sheets.h"
 #include "backend.h"
 #include "bake/bake.h"
 #include "console.h"
 #include "core/error.h"
+#include "core/limits.h"
 #include "core/text.h"
 #include "progress_meter.h"
 #include "threads.h"
@@ -16,6 +18,10 @@ using Clock = std::chrono::steady_clock;
 std::vector<std::string> notes_of(const Job& job) {
   std::vector<std::string> notes = job.shore.notes;
   notes.insert(notes.end(), job.scene.notes.begin(), job.scene.notes.end());
+  if (job.convergence) {
+    notes.push_back(fmt::format("the river settled{} with {:.3g} m³/s, within {:.2g}% at every section", job.convergence->is_averaged ? " in the mean" : "",
+                                job.convergence->discharge, 100 * job.convergence->discharge_error));
+  }
   return notes;
 }
 
@@ -25,7 +31,7 @@ Report describe(const Job& job, const Backend& backend, const std::filesystem::p
                    {"output", folder.string()},
                    {"backend", backend.name()},
                    {"device", backend.description},
-                   {"frames", job.scene.time.frames},
+                   {"frames", job.clip.frames},
                    {"resolution", {job.scene.texels.width, job.scene.texels.height}},
                    {"maps", (*job.scene.resolved)["output"]["maps"]},
                    {"water_share", job.shore.water_share},
@@ -46,7 +52,7 @@ void announce(const Job& job, const Backend& backend) {
   const Scene& scene = job.scene;
   std::vector<std::string> work = scene.output.shore_maps;
   if (!job.wave_maps.empty()) {
-    work.push_back(fmt::format("{} frame{} of {}", scene.time.frames, scene.time.frames == 1 ? "" : "s",
+    work.push_back(fmt::format("{} frame{} of {}", job.clip.frames, job.clip.frames == 1 ? "" : "s",
                                fmt::join(scene.output.wave_maps, ", ")));
   }
   print_message("", fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "),
@@ -79,24 +85,57 @@ void print_estimate(const Job& job, const Backend& backend, const Estimate& esti
                            steps.step, 100 * steps.predicted_error));
 }
 
+// The scene's own layout need not fit, since that may be why the user asks.
+void print_layouts(Scene scene, const BakeOptions& options) {
+  const Arrangement arrangement = scene.output.arrangement == Arrangement::sequence ? Arrangement::atlas : scene.output.arrangement;
+  const int longest_side = std::exchange(scene.output.longest_side, limits::kImagePixelsPerSide);
+  scene.output.arrangement = Arrangement::sequence;
+  scene.output.grid.reset();
+  Job job = prepare_job(std::move(scene));
+  job.scene.output.arrangement = arrangement;
+  job.scene.output.longest_side = longest_side;
+  const std::vector<FittingLayout> layouts =
+      fitting_layouts(job.textures, job.scene, job.clip.frames, static_cast<double>(*options.budget), texture_formats().at(options.texture_format));
+  if (layouts.empty()) throw InputError("--budget: no layout fits in {} bytes", *options.budget);
+  Report report = {{"ok", true}, {"dry_run", true}, {"texture_format", options.texture_format}};
+  std::string text;
+  for (const FittingLayout& layout : layouts) {
+    report["layouts"].push_back({{"frames", layout.frames}, {"resolution", {layout.resolution.x, layout.resolution.y}}, {"grid", {layout.grid.x, layout.grid.y}},
+                                 {"sheet", {layout.sheet.x, layout.sheet.y}}, {"bytes", std::llround(layout.bytes)}});
+    text += fmt::format("{}, on sheets of {} by {}: {}\n", describe(layout), layout.sheet.x, layout.sheet.y, format_bytes(layout.bytes));
+  }
+  if (options.json) return print_report(report);
+  print_result(text);
+}
+
 void bake_scene(const BakeOptions& options) {
   const Clock::time_point started = Clock::now();
   if (options.output && options.output->empty()) throw InputError("-o: expected a folder, not empty text");
-  const Job job = prepare_job(load_scene(options.scene, options.settings));
+  std::vector<std::string> settings = options.settings;
+  if (options.target) settings.push_back("output.target=" + *options.target);
+  Scene scene = load_scene(options.scene, settings);
+  if (options.budget) return print_layouts(std::move(scene), options);
+  Job job = prepare_job(std::move(scene));
   const std::filesystem::path path = options.output.value_or("baked/" + job.scene.name);
   OutputFolder folder(path, job.files());
   const Estimate cost = estimate(job);
   const Backend backend = choose_backend(options, cost);
 
   for (const std::string& warning : job.scene.warnings) print_message("warning: ", warning);
+  std::unique_ptr<Device> device = options.dry_run ? nullptr : backend.open();
+  if (device && job.riverbed) {
+    if (!options.quiet) print_message("", "solving the river");
+    const std::size_t known = job.scene.warnings.size();
+    solve_flow(job, *device);
+    for (std::size_t i = known; i < job.scene.warnings.size(); ++i) print_message("warning: ", job.scene.warnings[i]);
+  }
   if (!options.quiet) announce(job, backend);
   Report report = describe(job, backend, path);
   if (options.dry_run) return print_estimate(job, backend, cost, report, options.json);
 
   BakeResult result;
   {
-    const std::unique_ptr<Device> device = backend.open();
-    ProgressMeter meter(job.scene.time.frames);
+    ProgressMeter meter(job.clip.frames);
     result = bake(job, *device, folder, [&](Progress progress) {
       if (!options.quiet) meter.show(progress);
     });

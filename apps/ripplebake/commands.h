@@ -2,6 +2,7 @@
 // messages to stderr; a command that fails throws.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ struct BakeOptions {
   std::optional<int> device;
   std::optional<int> threads;
   std::vector<std::string> settings;
+  std::optional<std::string> target;
+  std::optional<std::uint64_t> budget;  // bytes
+  std::string texture_format = "rgba8";
   bool dry_run = false;
   bool json = false;
   bool quiet = false;
@@ -40,6 +44,15 @@ struct SdfOptions {
   bool quiet = false;
 };
 void run_sdf(const SdfOptions& options);
+
+struct PreviewOptions {
+  std::string folder;
+  std::optional<std::string> output;
+  std::optional<int> threads;
+  bool json = false;
+  bool quiet = false;
+};
+void run_preview(const PreviewOptions& options);
 
 struct CheckOptions {
   std::vector<std::string> scenes;

@@ -1,6 +1,7 @@
 // The command line, and the one place where an error becomes an exit status.
 #include <CLI/CLI.hpp>
 
+#include "assets/sheets.h"
 #include "commands.h"
 #include "console.h"
 #include "core/error.h"
@@ -32,7 +33,12 @@ CLI::App* add_bake(CLI::App& app, BakeOptions& options) {
   bake->add_option("--threads", options.threads, "Threads for solving and encoding; all cores by default")
       ->check(CLI::Range(1, 1024));
   add_settings(*bake, options.settings);
-  bake->add_flag("--dry-run", options.dry_run, "Check everything and estimate time, memory and disk; write nothing");
+  bake->add_option("--target", options.target, "generic, unity, unreal, godot, godot3, blender or three")->type_name("NAME");
+  CLI::Option* dry_run = bake->add_flag("--dry-run", options.dry_run, "Check everything and estimate time, memory and disk; write nothing");
+  CLI::Option* budget = bake->add_option("--budget", options.budget, "List the layouts that fit so many bytes on a GPU, such as 2MiB")
+                            ->transform(CLI::AsSizeValue(true))->type_name("BYTES")->needs(dry_run);
+  bake->add_option("--texture-format", options.texture_format, "That the engine will keep them in; rgba8 by default")
+      ->transform(CLI::IsMember(texture_formats(), CLI::ignore_case))->needs(budget);
   bake->add_flag("--json", options.json, "Print the result as JSON");
   bake->add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
   bake->footer(R"(Examples:
@@ -86,6 +92,17 @@ CLI::App* add_sdf(CLI::App& app, SdfOptions& options) {
   return sdf;
 }
 
+CLI::App* add_preview(CLI::App& app, PreviewOptions& options) {
+  CLI::App* preview = app.add_subcommand("preview", "Make pictures and a page from a finished bake");
+  preview->add_option("DIR", options.folder, "A bake's folder")->required();
+  preview->add_option("-o,--output", options.output, "The output folder; DIR/preview by default")->type_name("DIR");
+  preview->add_option("--threads", options.threads, "All cores by default")->check(CLI::Range(1, 1024));
+  preview->add_flag("--json", options.json, "Print the result as JSON");
+  preview->add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
+  preview->footer("Example:\n  ripplebake preview baked/pool");
+  return preview;
+}
+
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Validate scenes and their images without baking");
   check->add_option("SCENE", options.scenes, "Scene files, or presets' names")->required();
@@ -132,12 +149,14 @@ Exit status: 0 done, 2 bad input or usage, 1 any other failure.)");
 
   BakeOptions bake_options;
   SdfOptions sdf_options;
+  PreviewOptions preview_options;
   CheckOptions check_options;
   InitOptions init_options;
   bool as_json = false;
   bool as_markdown = false;
   const CLI::App* bake = add_bake(app, bake_options);
   const CLI::App* sdf = add_sdf(app, sdf_options);
+  const CLI::App* preview = add_preview(app, preview_options);
   const CLI::App* check = add_check(app, check_options);
   CLI::App* presets = app.add_subcommand("presets", "List the built-in scenes");
   presets->add_flag("--json", as_json, "Print the list as JSON");
@@ -160,6 +179,7 @@ Exit status: 0 done, 2 bad input or usage, 1 any other failure.)");
 
   if (*bake) run_bake(bake_options);
   if (*sdf) run_sdf(sdf_options);
+  if (*preview) run_preview(preview_options);
   if (*check && !run_check(check_options)) return kBadInput;
   if (*presets) run_presets(as_json);
   if (*init) run_init(init_options);

@@ -3,7 +3,8 @@
 #include <random>
 
 #include "bake/estimate.h"
-#include "bake/shore_image.h"
+#include "assets/baked.h"
+#include "bake/single_image.h"
 #include "bake/whole_file.h"
 #include "commands.h"
 #include "console.h"
@@ -46,6 +47,7 @@ Output output_for(const SdfOptions& options) {
   if (options.bits == (is_png ? 32 : 8))
     throw InputError("--bits {}: {}", *options.bits, is_png ? "a PNG has 8 or 16" : "an EXR has 16 or 32");
   Output output;
+  output.listed = {options.map};
   if (is_png) output.format = options.bits == 16 ? Format::png16 : Format::png;
   if (!is_png && options.bits) output.precision = options.bits == 16 ? Precision::half : Precision::single;
   return output;
@@ -91,7 +93,7 @@ Shore read_shore(const SdfOptions& options, const ShoreMapKind& kind, Scene& sce
   scene.wraps = {options.wrap == "both" || options.wrap == "x", options.wrap == "both" || options.wrap == "y"};
   scene.shore = {options.band, options.border, options.min_area,
                  options.band.value_or(std::max(scene.texels.size.x, scene.texels.size.y) / 50)};
-  require_memory(shore_image_memory(kind, scene) + static_cast<double>(scene.texels.cells()), options.mask);
+  require_memory(single_map_memory(kind, scene) + static_cast<double>(scene.texels.cells()), options.mask);
 
   std::vector<std::string> notes;
   Shoreline line =
@@ -117,13 +119,16 @@ void make_sdf(const SdfOptions& options) {
   if (!options.quiet)
     print_message("", fmt::format("{:.3g}% water{}", 100 * shore.water_share, shore.notes_as_clauses()));
 
-  const ShoreImage image = make_shore_image(kind, scene, shore);
-  const fs::path path = options.output;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  write_whole_file(path, path.parent_path() / fmt::format(".ripplebake-{:08x}.part", std::random_device()()),
-                   image.file);
+  const Textures plan = plan_textures(scene, {traits_of(kind, scene, shore)});
+  const SingleMap map = make_single_map(kind, scene, shore);
+  encode_single(plan, plan.textures[0], {map.view}, {map.range}, scene.output.compression, [&](std::span<const std::byte> bytes) {
+    const fs::path path = options.output;
+    if (path.has_parent_path()) fs::create_directories(path.parent_path());
+    write_whole_file(path, path.parent_path() / fmt::format(".ripplebake-{:08x}.part", std::random_device()()), bytes);
+  });
 
-  const auto [decode, range] = image.summary;
+  const Report entry = manifest_entry(plan, plan.textures[0], {}, {map.range});
+  const Decode decode = plan.decodes(plan.textures[0], {map.range})[0];
   if (options.json) {
     print_report({{"ok", true},
                   {"file", options.output},
@@ -133,8 +138,8 @@ void make_sdf(const SdfOptions& options) {
                   {"resolution", {scene.texels.width, scene.texels.height}},
                   {"water_share", shore.water_share},
                   {"notes", shore.notes},
-                  {"decode", {{"scale", decode.scale}, {"offset", decode.offset}}},
-                  {"range", {range.low, range.high}}});
+                  {"decode", entry["decode"]},
+                  {"range", entry["range"]}});
   } else if (!options.quiet) {
     const char* value = kind.unit == std::string_view("m") ? "metres" : "value";
     print_result(scene.output.format == Format::exr

@@ -1,196 +1,117 @@
 #include "bake/bake.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
+#include <fmt/core.h>
 
-#include <mutex>
-
-#include "bake/estimate.h"
+#include "assets/engine_files.h"
+#include "bake/frame_pipeline.h"
 #include "bake/manifest.h"
-#include "bake/shore_image.h"
+#include "bake/segments.h"
+#include "bake/single_image.h"
 #include "bake/tables.h"
-#include "maps/wave_maps.h"
 
 namespace ripplebake {
 namespace {
 
-// One map of one frame, on its way from the device to its file.
-struct Picture {
-  Buffer samples;
-  ExrEncoder encoder;
-  SampleRange range;
-  std::size_t file_bytes = 0;
-};
+void write_text(OutputFolder& folder, const std::string& file, const std::string& text) { folder.write(file, std::as_bytes(std::span(text))); }
 
-// A frame in flight. There are a few, used in turn, so memory does not grow with the clip.
-struct Slot {
-  int frame = 0;
-  Fence ready;
-  std::vector<Picture> pictures;
-};
-
-class FramePipeline {
- public:
-  FramePipeline(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress)
-      : job_(job),
-        device_(device),
-        folder_(folder),
-        on_progress_(on_progress),
-        estimate_(estimate(job)),
-        maps_(device, job.scene, job.shore, job.wet, job.waves),
-        measures_(device, job, maps_.surface()),
-        slots_(estimate_.frames_in_flight),
-        ranges_(job.wave_maps.size()) {}
-
-  Measured run() {
-    int next_frame = 0;
-    const auto start = [&](tbb::flow_control& control) -> Slot* {
-      if (next_frame < job_.scene.time.frames) return render(next_frame++);
-      control.stop();
-      return nullptr;
-    };
-    // Frames retire in order, so a slot is free again by the time its turn comes round.
-    tbb::parallel_pipeline(
-        slots_.size(),
-        tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
-            tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
-            tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, [&](Slot* slot) { retire(*slot); }));
-    if (job_.scene.time.loops) maps_.surface().move_to(job_.scene.time.frames);
-    return measures_.finish();
-  }
-
-  const std::vector<SampleRange>& ranges() const { return ranges_; }
-  BakeResult result() const { return result_; }
-
- private:
-  bool is_half() const { return job_.scene.output.precision != Precision::single; }
-
-  Slot* render(int frame) {
-    Slot& slot = slots_[frame % slots_.size()];
-    slot.frame = frame;
-    maps_.move_to(frame, [&](std::int64_t steps) {
-      report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); });
-    });
-    measures_.take_frame();
-    for (std::size_t i = 0; i < job_.wave_maps.size(); ++i) {
-      // Allocated on first use, while earlier frames are already being encoded.
-      if (slot.pictures.size() == i)
-        slot.pictures.emplace_back().samples = device_.allocate(job_.wave_maps[i].frame_bytes, Access::read_back);
-      const Buffer& samples = slot.pictures[i].samples;
-      maps_.draw(*job_.wave_maps[i].kind, {samples.address, frame_pitch(job_.scene), job_.wave_maps[i].needs.channels,
-                                           0, static_cast<int>(is_half())});
-      device_.read_back(samples);
+// Each map is kept only while a texture that is still to be written holds it.
+void write_single_images(const Job& job, OutputFolder& folder, Outcome& outcome) {
+  const Textures& plan = job.textures;
+  const bool has_segments = job.scene.flow && job.scene.flow->segments;
+  std::vector<std::shared_ptr<std::byte>> samples(plan.maps.size());
+  std::vector<FrameView> views(plan.maps.size());
+  for (auto texture = plan.textures.begin(); texture != plan.textures.end(); ++texture) {
+    if (texture->is_clip) continue;
+    for (const TextureChannel& channel : texture->channels) {
+      if (samples[channel.map]) continue;
+      const SingleMap map = make_single_map(shore_map_kind(plan.maps[channel.map].name), job.scene, job.shore);
+      samples[channel.map] = map.samples;
+      views[channel.map] = map.view;
+      outcome.ranges[channel.map] = map.range;
     }
-    slot.ready = device_.submit();
-    return &slot;
-  }
-
-  Slot* write(Slot* slot) {
-    slot->ready();
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, job_.wave_maps.size(),
-                        [&](std::size_t i) { write(job_.wave_maps[i], slot->frame, slot->pictures[i]); });
-    });
-    return slot;
-  }
-
-  void write(const PlannedMap& map, int frame, Picture& picture) {
-    const Scene& scene = job_.scene;
-    const FrameView view{picture.samples.host, scene.texels.width, scene.texels.height,
-                         map.needs.channels,   frame_pitch(scene), is_half()};
-    const ExrEncoder::Result encoded = picture.encoder.encode(view, exr_compression(scene.output.compression));
-    // Once another thread has failed, TBB skips tasks, and what was encoded may be incomplete.
-    if (tbb::is_current_task_group_canceling()) return;
-    require_finite(encoded.range, is_half(), job_.file_of(map, frame) + map.kind->overflow);
-    folder_.write(job_.file_of(map, frame), encoded.file);
-    picture.range = encoded.range;
-    picture.file_bytes = encoded.file.size();
-  }
-
-  void retire(const Slot& slot) {
-    for (std::size_t i = 0; i < ranges_.size(); ++i) {
-      ranges_[i].include(slot.pictures[i].range);
-      result_.bytes += slot.pictures[i].file_bytes;
-      ++result_.files;
+    encode_single(plan, *texture, views, outcome.ranges, job.scene.output.compression,
+                  [&](std::span<const std::byte> bytes) { folder.write(texture->file(job.scene.name), bytes); });
+    for (const TextureChannel& channel : texture->channels) {
+      const auto holds_it = [&](const Texture& later) { return later.holds(channel.map); };
+      if (!has_segments && std::none_of(texture + 1, plan.textures.end(), holds_it)) samples[channel.map].reset();
     }
-    report([&] { frames_written_ = slot.frame + 1; });
   }
+  if (!has_segments) return;
+  outcome.segments = write_segments(job.scene, *job.shore.stream, plan, views, outcome.ranges,
+                                    [&](const std::string& file, std::span<const std::byte> bytes) { folder.write(file, bytes); });
+}
 
-  template <class Update>
-  void report(const Update& update) {
-    const auto work = [&](double steps, int frames) {
-      return steps * estimate_.step_core_seconds + frames * estimate_.frame_core_seconds;
-    };
-    const std::scoped_lock lock(progress_mutex_);
-    update();
-    on_progress_(
-        {work(steps_done_, frames_written_) / std::max(work(job_.waves.step_count, job_.scene.time.frames), 1e-30),
-         frames_written_});
-  }
-
-  const Job& job_;
-  Device& device_;
-  OutputFolder& folder_;
-  const std::function<void(Progress)>& on_progress_;
-  Estimate estimate_;
-  WaveMaps maps_;
-  Measures measures_;
-  std::vector<Slot> slots_;
-
-  std::vector<SampleRange> ranges_;
-  BakeResult result_;
-  std::mutex progress_mutex_;
-  double steps_done_ = 0;
-  int frames_written_ = 0;
-};
-
-// A frame of this scene's maps past the clip's end, which an importer would take for part of the sequence.
+// A frame past the clip's end, which an importer would take for part of the sequence, or its import settings.
 bool is_stale_frame(const Job& job, const std::string& file) {
   const std::size_t mark = file.rfind("_f");
   const int frame = mark == std::string::npos ? 0 : static_cast<int>(std::strtol(file.c_str() + mark + 2, nullptr, 10));
-  return frame >= job.scene.time.frames &&
-         std::any_of(job.wave_maps.begin(), job.wave_maps.end(),
-                     [&](const PlannedMap& map) { return file == job.file_of(map, frame); });
+  return frame >= job.clip.frames && std::any_of(job.textures.textures.begin(), job.textures.textures.end(), [&](const Texture& texture) {
+           return texture.is_sequence() && file.starts_with(texture.file(job.scene.name, frame));
+         });
+}
+
+void write_clips(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress, Outcome& outcome) {
+  ClipWriter writer(job, folder);
+  outcome.measured = run_frames(job, device, writer, on_progress);
+  writer.finish();
+  std::copy_n(writer.ranges().begin(), job.wave_maps.size(), outcome.ranges.begin());
+  if (!job.scene.probes.empty()) write_text(folder, job.probes_file(), probes_table(job, outcome.measured.probes));
+  if (job.scene.output.events) write_text(folder, job.events_file(), events_table(job));
+  folder.remove_own([&](const std::string& file) { return is_stale_frame(job, file); });
+}
+
+void warn_of_clipping(const Job& job, const std::vector<Range>& ranges, std::vector<std::string>& warnings) {
+  const Textures& plan = job.textures;
+  for (int i = 0; i < std::ssize(plan.maps); ++i) {
+    const MapTraits& map = plan.maps[i];
+    if (!job.scene.output.reaches.contains(map.name)) continue;
+    const std::string place = job.scene.origins.place("/output/range/" + map.name);
+    const double largest = std::max(-ranges[i].low, ranges[i].high);
+    const auto any = [&](const auto& holds) { return std::any_of(plan.textures.begin(), plan.textures.end(), holds); };
+    if (!any([&](const Texture& texture) { return texture.holds(i) && plan.is_scaled(texture, map); })) {
+      warnings.push_back(place + ": has no effect, as the map is stored as it is");
+    } else if (largest > *map.reach && any([&](const Texture& texture) { return texture.holds(i) && is_integer(texture.storage); })) {
+      warnings.push_back(fmt::format("{}: the map reaches {:.4g}, and was clipped at {:g}", place, largest, *map.reach));
+    }
+  }
+}
+
+void write_engine_files(const Job& job, const nlohmann::ordered_json& manifest, OutputFolder& folder, std::vector<std::string>& warnings) {
+  if (job.scene.output.target == Target::generic) return;
+  const auto read = [&](const std::string& file) { return folder.text_of(file); };
+  std::vector<std::string> out_of_date;
+  for (const EngineFile& file : engine_files(read_baked(manifest, kManifestFile), job.scene.output.target, read)) {
+    if (folder.write_unless_changed(file.path, std::as_bytes(std::span(file.bytes)))) continue;
+    const std::string kept = folder.text_of(file.path);
+    if (std::any_of(file.essentials.begin(), file.essentials.end(), [&](const std::string& text) { return kept.find(text) == std::string::npos; }))
+      out_of_date.push_back(file.path);
+  }
+  if (out_of_date.empty()) return;
+  warnings.push_back(fmt::format("{}{}: changed since the last bake, so it was kept, but it may not suit this one; delete it to get a new one",
+                                 (folder.path() / out_of_date[0]).string(), out_of_date.size() > 1 ? fmt::format(", and {} more", out_of_date.size() - 1) : ""));
 }
 
 }  // namespace
 
-BakeResult bake(const Job& job, Device& device, OutputFolder& folder,
-                const std::function<void(Progress)>& on_progress) {
+BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress) {
   folder.open();
   // A manifest describes whole files that exist, so an earlier one goes before any of its files is touched.
   folder.remove_own([](const std::string& file) { return file == kManifestFile; });
 
+  Outcome outcome{device.backend(), std::vector<Range>(job.textures.maps.size())};
   BakeResult result;
-  std::vector<MapSummary> shore_summaries;
-  for (const ShoreMapKind* map : job.shore_maps) {
-    const ShoreImage image = make_shore_image(*map, job.scene, job.shore);
-    folder.write(job.file_of(*map), image.file);
-    shore_summaries.push_back(image.summary);
-    ++result.files;
-    result.bytes += image.file.size();
-  }
-  std::vector<SampleRange> wave_ranges;
-  const auto write_table = [&](const std::string& file, const std::string& text) {
-    folder.write(file, std::as_bytes(std::span(text)));
-    ++result.files;
-    result.bytes += text.size();
-  };
+  write_single_images(job, folder, outcome);
   if (job.scene.has_waves()) {
-    FramePipeline pipeline(job, device, folder, on_progress);
-    result.measured = pipeline.run();
-    if (!job.scene.probes.empty()) write_table(job.probes_file(), probes_table(job.scene, result.measured.probes));
-    if (job.scene.output.events) write_table(job.events_file(), events_table(job));
-    result.warnings = warnings_of(job.scene, result.measured);
-    wave_ranges = pipeline.ranges();
-    result.files += pipeline.result().files;
-    result.bytes += pipeline.result().bytes;
-    folder.remove_own([&](const std::string& file) { return is_stale_frame(job, file); });
+    write_clips(job, device, folder, on_progress, outcome);
+    result.warnings = warnings_of(job.scene, outcome.measured);
   }
+  warn_of_clipping(job, outcome.ranges, result.warnings);
 
-  const std::string manifest = manifest_text(job, device.backend(), wave_ranges, shore_summaries, result.measured);
-  folder.write(kManifestFile, std::as_bytes(std::span(manifest)));
+  const nlohmann::ordered_json manifest = make_manifest(job, outcome);
+  write_engine_files(job, manifest, folder, result.warnings);
+  result.files = folder.files_written();
+  result.bytes = folder.bytes_written();
+  write_text(folder, kManifestFile, manifest.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
   return result;
 }
 

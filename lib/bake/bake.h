@@ -17,12 +17,11 @@ struct Progress {
 struct BakeResult {
   std::size_t files = 0;
   std::uint64_t bytes = 0;
-  Measured measured;
   std::vector<std::string> warnings;
 };
 
-// Writes the shore maps. Then solves, derives, encodes and writes every frame, each stage overlapping the others.
-// The manifest comes last.
+// Writes the single images, the clips and then the engine's files. The manifest comes last. Any river must have been
+// solved.
 // `on_progress` is called often, from any thread, but from one at a time.
 BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress);
 

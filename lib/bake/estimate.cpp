@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "bake/shore_image.h"
+#include "bake/single_image.h"
 #include "core/error.h"
 #include "core/platform.h"
 #include "core/text.h"
@@ -21,8 +21,8 @@ constexpr double kSweepsPerStepInOtherPasses = 6;
 constexpr double kCoreSecondsPerFile = 60e-6;
 
 double encode_core_seconds(const Output& output, double bytes) {
-  const Compression kind = output.compression;
-  return kCoreSecondsPerFile + bytes / (kind == Compression::zip ? 0.6e9 : kind == Compression::piz ? 0.1e9 : 1.5e9);
+  const ExrCompression kind = output.compression;
+  return kCoreSecondsPerFile + bytes / (kind == ExrCompression::zip ? 0.6e9 : kind == ExrCompression::piz ? 0.1e9 : 1.5e9);
 }
 
 // Past what a downpour would take, more drops cost little.
@@ -46,11 +46,15 @@ double drop_core_seconds(const Job& job) {
                   job.waves.step_count * 300 * static_cast<double>(cells.cells()) / kSeriesUpdatesPerCoreSecond + 1e-3);
 }
 
-void add_files(const Scene& scene, int count, double raw_bytes, double packed_share, Estimate& result) {
-  result.disk_bytes +=
-      count * (kHeaderBytes + raw_bytes * (scene.output.compression == Compression::none ? 1 : packed_share));
-  result.disk_bytes_at_most += count * (kHeaderBytes + raw_bytes + 16.0 * scene.texels.height);
-  result.host_core_seconds += count * encode_core_seconds(scene.output, raw_bytes);
+void add_files(const Job& job, const Texture& texture, Estimate& result) {
+  const Output& output = job.scene.output;
+  const int count = texture.is_sequence() ? job.clip.frames : 1;
+  const double raw_bytes = texture.file_bytes();
+  const int first = texture.channels[0].map;
+  const double packed_share = texture.is_clip ? job.wave_maps[first].needs.packed_share : job.textures.maps[first].is_signed ? 0.5 : 0.1;
+  result.disk_bytes += count * (kHeaderBytes + raw_bytes * (output.compression == ExrCompression::none ? 1 : packed_share));
+  result.disk_bytes_at_most += count * (kHeaderBytes + raw_bytes + 16.0 * texture.file_size().y);
+  result.host_core_seconds += count * encode_core_seconds(output, raw_bytes);
 }
 
 void add_waves(const Job& job, Estimate& result) {
@@ -62,11 +66,10 @@ void add_waves(const Job& job, Estimate& result) {
   const double affordable =
       std::min(std::max(2.0, kFramesBudget / result.memory.per_frame), room / result.memory.per_frame);
   result.frames_in_flight =
-      static_cast<int>(std::clamp<double>(affordable, 1, std::min(result.threads + 2, scene.time.frames)));
+      static_cast<int>(std::clamp<double>(affordable, 1, std::min(result.threads + 2, job.clip.frames)));
 
   for (const PlannedMap& map : job.wave_maps) {
     const auto raw = static_cast<double>(map.frame_bytes);
-    add_files(scene, scene.time.frames, raw, map.needs.packed_share, result);
     result.device_core_seconds += (scene.time.frames + map.needs.lead_frames) * map.needs.core_seconds;
     result.frame_core_seconds += map.needs.core_seconds + encode_core_seconds(scene.output, raw);
   }
@@ -82,19 +85,20 @@ void add_waves(const Job& job, Estimate& result) {
 }  // namespace
 
 double MemoryUse::with_frames(int frames) const {
-  return kProgramBytes + std::max(shore_map, fields + frames * per_frame);
+  return kProgramBytes + std::max(shore_map, fields + sheets + frames * per_frame);
 }
 
 MemoryUse memory_use(const Job& job) {
   const auto texels = static_cast<double>(job.scene.texels.cells());
   MemoryUse use;
   for (const ShoreMapKind* map : job.shore_maps)
-    use.shore_map = std::max(use.shore_map, texels + shore_image_memory(*map, job.scene));
+    use.shore_map = std::max(use.shore_map, texels + single_map_memory(*map, job.scene));
+  if (job.scene.flow) use = {.fields = 130 * texels, .shore_map = use.shore_map + 17 * texels, .largest_buffer = 16 * texels};
   if (!job.scene.has_waves()) return use;
 
   // Up to eight float fields, and the links on the host and the device.
   const auto cells = static_cast<double>(job.waves.grid.cells().cells());
-  use.fields = 34 * cells + (cells > texels ? 11 : 2) * texels;
+  use.fields += 34 * cells + (cells > texels ? 11 : 2) * texels;
   // Cut cells, terrain and each ambient source have planes of their own, on the host and the device.
   const Scene& scene = job.scene;
   const auto ambient =
@@ -103,7 +107,7 @@ MemoryUse memory_use(const Job& job) {
                std::holds_alternative<Gerstner>(source);
       }));
   use.fields +=
-      cells * ((scene.terrain || !scene.boundaries.empty() ? 36 : 0) + (scene.terrain ? 40 : 0) + 64 * ambient);
+      cells * ((scene.has_uneven_bed() || !scene.boundaries.empty() ? 36 : 0) + (scene.has_uneven_bed() ? 40 : 0) + 64 * ambient);
   use.largest_buffer = 4 * cells * (has_source<Wind>(scene.sources) ? 6 : use.fields > 48 * cells ? 3 : 1);
   for (const PlannedMap& map : job.wave_maps) {
     use.fields += map.needs.scratch_bytes;
@@ -111,6 +115,14 @@ MemoryUse memory_use(const Job& job) {
     use.largest_buffer =
         std::max({use.largest_buffer, static_cast<double>(map.frame_bytes), map.needs.scratch_bytes / 4});
   }
+  // Every sheet, and the largest one's file as it is encoded.
+  double largest = 0;
+  for (const Texture& texture : job.textures.textures) {
+    if (!texture.is_clip || texture.is_sequence()) continue;
+    use.sheets += texture.file_bytes();
+    largest = std::max(largest, texture.file_bytes());
+  }
+  use.sheets += 1.4 * largest;
   return use;
 }
 
@@ -133,10 +145,9 @@ Estimate estimate(const Job& job) {
   Estimate result;
   result.threads = std::min(tbb::this_task_arena::max_concurrency(), tbb::info::default_concurrency());
   result.memory = memory_use(job);
-  for (const ShoreMapKind* map : job.shore_maps) {
-    add_files(job.scene, 1, shore_image_raw_bytes(*map, job.scene), map->is_signed ? 0.5 : 0.1, result);
-    result.host_core_seconds += static_cast<double>(job.scene.texels.cells()) / kShoreTexelsPerCoreSecond;
-  }
+  for (const Texture& texture : job.textures.textures) add_files(job, texture, result);
+  result.host_core_seconds += static_cast<double>(job.shore_maps.size() * job.scene.texels.cells()) / kShoreTexelsPerCoreSecond;
+  if (job.riverbed) result.device_core_seconds += river_core_seconds(*job.riverbed);
   if (job.scene.has_waves()) add_waves(job, result);
   return result;
 }

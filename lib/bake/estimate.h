@@ -10,6 +10,7 @@ struct MemoryUse {
   double fields = 0;          // bytes, on whichever device solves
   double per_frame = 0;       // bytes for each frame in flight: its samples, and its files being encoded
   double shore_map = 0;       // bytes for the largest shore map; they are made first, one at a time
+  double sheets = 0;          // bytes, on the host
   double largest_buffer = 0;  // bytes
 
   double with_frames(int frames) const;

@@ -1,58 +1,66 @@
 #include "bake/job.h"
 
+#include "assets/sheets.h"
 #include "bake/estimate.h"
+#include "bake/segments.h"
+#include "bake/single_image.h"
 #include "core/error.h"
 #include "shore/distance.h"
+#include "waves/dispersion.h"
 
 namespace ripplebake {
 namespace {
 
-// The maps' needs on the grid as it now stands. Throws InputError if the machine cannot meet them.
+// The maps' needs on the grid as it now stands, and their textures. Throws InputError if the machine or the target
+// cannot meet them.
 void size_maps(Job& job) {
   const Scene& scene = job.scene;
-  const std::size_t sample_bytes = scene.output.precision == Precision::single ? 4 : 2;
+  std::vector<MapTraits> traits;
   job.wave_maps.clear();
+  job.waves.lead_frames = 0;
   for (const std::string& name : scene.output.wave_maps) {
     const MapKind& kind = map_kind(name);
-    const MapNeeds needs = kind.needs(scene, job.waves.grid);
-    job.wave_maps.push_back({&kind, needs, sample_bytes * needs.channels * frame_pitch(scene) * scene.texels.height});
-    job.waves.lead_frames = std::max(job.waves.lead_frames, needs.lead_frames);
+    const MapNeeds needs = job.wave_maps.emplace_back(PlannedMap{&kind, kind.needs(scene, job.waves.grid)}).needs;
+    job.waves.lead_frames = std::max(job.waves.lead_frames, needs.lead_frames + job.exposure_reach);
+    traits.push_back({name, kind.unit, needs.channels, true, kind.is_signed, kind.decode, kind.reach});
+  }
+  for (const ShoreMapKind* kind : job.shore_maps) traits.push_back(traits_of(*kind, scene, job.shore));
+  job.textures = plan_textures(scene, std::move(traits));
+  arrange_sheets(job.textures, scene, job.clip.frames);
+
+  const std::vector<Texture>& textures = job.textures.textures;
+  for (int i = 0; i < std::ssize(job.wave_maps); ++i) {
+    PlannedMap& map = job.wave_maps[i];
+    const auto holds_it = [&](const Texture& texture) { return texture.holds(i); };
+    const Texture& first = *std::find_if(textures.begin(), textures.end(), holds_it);
+    map.is_as_made = job.clip.shutter == 0 && std::count_if(textures.begin(), textures.end(), holds_it) == 1 &&
+                     job.textures.is_as_made(first, {scene.texels.width, scene.texels.height});
+    map.is_half = map.is_as_made && first.storage == Storage::half;
+    map.frame_bytes = std::size_t{map.is_half ? 2U : 4U} * map.needs.channels * frame_pitch(scene) * scene.texels.height;
   }
   require_memory(memory_use(job).with_frames(1), scene.origins.place("/domain/resolution"));
 }
 
-}  // namespace
-
-std::string Job::file_of(const PlannedMap& map, int frame) const {
-  return fmt::format("{0}/{1}_{0}_f{2:04}.exr", map.kind->name, scene.name, frame);
+// Foam and motion follow the waves from one instant to the next, and a shutter averages over several. So those must be
+// close enough together, whatever the frame rate.
+void choose_instants(Job& job) {
+  constexpr double kMostInstants = 32;
+  Timing& time = job.scene.time;
+  const Output& output = job.scene.output;
+  const bool follows_waves = output.bakes("foam") || output.bakes("motion");
+  if (output.wave_maps.empty() || (!follows_waves && time.shutter == 0)) return;
+  const Excitation all(job.scene, true, job.waves.standing);
+  if (all.is_still()) return;
+  const auto turn_in_a_frame = [&](double k) { return angular_frequency(job.scene.water, k) / time.fps; };
+  double instants = follows_waves ? std::min(turn_in_a_frame(all.typical_wavenumber()) / 0.5, 8.0) : 1;
+  if (time.shutter > 0) instants = std::max({instants, 3 / time.shutter, turn_in_a_frame(all.band_edge()) / 1.5});
+  const int count = job.waves.instants_per_frame = static_cast<int>(std::clamp(std::ceil(instants), 1.0, kMostInstants));
+  job.exposure_reach = std::min(static_cast<int>(time.shutter * count / 2), (count - 1) / 2);
+  time.fps *= count;
+  time.frames *= count;
 }
 
-std::string Job::file_of(const ShoreMapKind& map) const {
-  return fmt::format("{}_{}.{}", scene.name, map.name, scene.output.format == Format::exr ? "exr" : "png");
-}
-
-std::vector<std::string> Job::files() const {
-  std::vector<std::string> all{kManifestFile};
-  if (!scene.probes.empty()) all.push_back(probes_file());
-  if (scene.output.events) all.push_back(events_file());
-  for (const ShoreMapKind* map : shore_maps) all.push_back(file_of(*map));
-  for (const PlannedMap& map : wave_maps) {
-    for (int frame = 0; frame < scene.time.frames; ++frame) all.push_back(file_of(map, frame));
-  }
-  return all;
-}
-
-int frame_pitch(const Scene& scene) { return round_up(scene.texels.width, kBorderColumns); }
-
-Job prepare_job(Scene scene) {
-  Job job;
-  job.scene = std::move(scene);
-  for (const std::string& name : job.scene.output.shore_maps) job.shore_maps.push_back(&shore_map_kind(name));
-  // First without the margins, which depend on the land, so that a hopeless size is refused before any is read.
-  job.waves.grid.picture = job.scene.texels;
-  size_maps(job);
-
-  job.shore = find_shore(job.scene);
+void plan_on_shore(Job& job) {
   for (const ShoreMapKind* map : job.shore_maps) {
     if (!map->needs_shoreline || has_shoreline(job.scene, job.shore)) continue;
     const Scene& given = job.scene;
@@ -67,10 +75,62 @@ Job prepare_job(Scene scene) {
   if (job.scene.has_waves()) {
     job.wet = wave_texels(job.scene, job.shore);
     job.waves = size_waves(job.scene, job.shore, job.wet);
-    size_maps(job);
-    plan_waves(job.waves, job.scene, job.shore, job.wet);
+    choose_instants(job);
+  }
+  size_maps(job);
+  if (job.scene.has_waves()) plan_waves(job.waves, job.scene, job.shore, job.wet);
+}
+
+}  // namespace
+
+FrameView PlannedMap::view_of(const std::byte* samples, const Scene& scene) const {
+  return {samples, scene.texels.width, scene.texels.height, needs.channels, frame_pitch(scene), is_half};
+}
+
+std::vector<std::string> Job::files_of(const Texture& texture) const {
+  std::vector<std::string> all(texture.is_sequence() ? clip.frames : 1);
+  for (int frame = 0; frame < std::ssize(all); ++frame) all[frame] = texture.file(scene.name, frame);
+  return all;
+}
+
+std::vector<std::string> Job::files() const {
+  std::vector<std::string> all = segment_files(scene, textures);
+  all.emplace_back(kManifestFile);
+  if (!scene.probes.empty()) all.push_back(probes_file());
+  if (scene.output.events) all.push_back(events_file());
+  for (const Texture& texture : textures.textures) {
+    for (std::string& file : files_of(texture)) all.push_back(std::move(file));
+  }
+  return all;
+}
+
+int frame_pitch(const Scene& scene) { return round_up(scene.texels.width, kBorderColumns); }
+
+Job prepare_job(Scene scene) {
+  Job job;
+  job.scene = std::move(scene);
+  job.clip = job.scene.time;
+  for (const std::string& name : job.scene.output.shore_maps) job.shore_maps.push_back(&shore_map_kind(name));
+  // First without the margins, which depend on the land, so that a hopeless size is refused before any is read.
+  job.waves.grid.picture = job.scene.texels;
+  size_maps(job);
+
+  job.shore = find_shore(job.scene);
+  if (job.scene.flow) {
+    job.riverbed = find_riverbed(job.scene, job.shore);
+  } else {
+    plan_on_shore(job);
   }
   return job;
+}
+
+void solve_flow(Job& job, Device& device) {
+  if (!job.riverbed) return;
+  SolvedRiver solved = solve_river(device, job.scene, *job.riverbed);
+  job.riverbed.reset();
+  job.convergence = solved.convergence;
+  flood(job.shore, std::move(solved.stream), std::move(solved.line), job.scene);
+  plan_on_shore(job);
 }
 
 }  // namespace ripplebake

@@ -88,17 +88,17 @@ bool Journal::has_claimed(const std::string& file) const {
   return stamps_.contains(file);
 }
 
-bool Journal::made(const std::string& file) const {
+bool Journal::has_stamp(const std::string& file, std::string Stamp::*field, std::string (*measure)(const fs::path&)) const {
   std::vector<Stamp> stamps;
   if (const std::scoped_lock lock(mutex_); stamps_.contains(file)) stamps = stamps_.at(file);
   std::error_code ignored;
   if (stamps.empty() || !fs::is_regular_file(fs::symlink_status(folder_ / file, ignored))) return false;
-  const auto any_has = [&](std::string Stamp::*field, const std::string& value) {
-    return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& each) { return each.*field == value; });
-  };
-  return any_has(&Stamp::identity, file_identity(folder_ / file)) ||
-         any_has(&Stamp::content, content_of(folder_ / file));
+  const std::string value = measure(folder_ / file);
+  return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& each) { return each.*field == value; });
 }
+
+bool Journal::made(const std::string& file) const { return has_stamp(file, &Stamp::identity, file_identity) || is_unchanged(file); }
+bool Journal::is_unchanged(const std::string& file) const { return has_stamp(file, &Stamp::content, content_of); }
 
 void Journal::append(const std::string& line) {
   const std::string text = line + '\n';

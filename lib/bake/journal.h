@@ -32,6 +32,9 @@ class Journal {
   // Whether what has this name now is the very file that the tool made, edited or not, or else an exact copy.
   bool made(const std::string& file) const;
 
+  // Whether it holds just what the tool wrote.
+  bool is_unchanged(const std::string& file) const;
+
   void claim(const std::string& file);
   void stamp(const std::string& file, const std::filesystem::path& partial, std::span<const std::byte> bytes);
   void forget(const std::string& file);
@@ -42,6 +45,8 @@ class Journal {
     std::string content;
   };
 
+  // Whether any of a file's stamps has what `measure` gives of the file.
+  bool has_stamp(const std::string& file, std::string Stamp::*field, std::string (*measure)(const std::filesystem::path&)) const;
   void read();
   void apply(const std::string& line);
   void append(const std::string& line);

@@ -1,15 +1,19 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <nlohmann/json.hpp>
 
 #include "bake/measures.h"
-#include "bake/shore_image.h"
 
 namespace ripplebake {
 
-// The text of manifest.json. `wave_ranges` are of each wave map's stored samples over the whole clip.
-std::string manifest_text(const Job& job, const std::string& backend, const std::vector<SampleRange>& wave_ranges,
-                          const std::vector<MapSummary>& shore_summaries, const Measured& measured);
+// What is known only once the maps have been made.
+struct Outcome {
+  std::string backend;
+  std::vector<Range> ranges;  // of each map's values, over the whole clip
+  Measured measured{};
+  nlohmann::ordered_json segments{};
+};
+
+nlohmann::ordered_json make_manifest(const Job& job, const Outcome& outcome);
 
 }  // namespace ripplebake

@@ -62,10 +62,12 @@ std::vector<std::string> warnings_of(const Scene& scene, const Measured& measure
     warnings.push_back(
         fmt::format("{}: the waves reach a slope of {:.2f} ({:.0f} degrees). Real ones break at 0.58, and linear "
                     "theory fails; lower "
-                    "their amplitudes to {:.0f}%, or make them wider",
+                    "their amplitudes to {:.2g}%, or make them wider",
                     scene.origins.place("/sources"), measured.steepest, std::atan(measured.steepest) * 180 / kPi,
-                    std::floor(100 * kBreakingSlope / measured.steepest)));
+                    99 * kBreakingSlope / measured.steepest));
   }
+  if (measured.steepest == 0 && !scene.sources.empty() && scene.warnings.empty() && scene.texels.cells() > 1)
+    warnings.push_back(scene.origins.place("/sources") + ": none of them moves the water in the picture, during the clip");
   if (measured.seam && *measured.seam > kSeamTolerance) {
     warnings.push_back(
         fmt::format("{}: the loop's seam is {:.2g}% of the waves' height, above the 0.01% that is aimed for; raise it",
@@ -77,6 +79,7 @@ std::vector<std::string> warnings_of(const Scene& scene, const Measured& measure
 Measures::Measures(Device& device, const Job& job, Surface& surface)
     : device_(device),
       scene_(job.scene),
+      frames_(job.clip.frames),
       surface_(surface),
       steepest_(device.allocate(
           sizeof(float) * surface.picture().pitch * divide_up(scene_.texels.height, kSteepestRows), Access::read_back)),
@@ -92,19 +95,19 @@ Measures::Measures(Device& device, const Job& job, Surface& surface)
     }
   }
   terms_ = upload_values(device, table);
-  probes_ = device.allocate(sizeof(float) * sums_ * scene_.time.frames, Access::read_back);
+  probes_ = device.allocate(sizeof(float) * sums_ * frames_, Access::read_back);
 }
 
-void Measures::take_frame() {
+void Measures::take_frame(int frame) {
   const Layout& picture = surface_.picture();
   const Floats heights = surface_.heights();
   device_.run<Pass::steepest>({steepest_.address, heights, surface_.links(), picture, single(1 / scene_.texels.dx()),
                                single(1 / scene_.texels.dy())},
                               picture.width, divide_up(picture.height, kSteepestRows));
-  if (seam_ && surface_.frame() == 0) seam_->mark(heights);
+  if (seam_ && frame == 0) seam_->mark(heights);
   if (sums_ > 0)
     device_.run<Pass::sum>(
-        {probes_.address + sizeof(float) * sums_ * surface_.frame(), heights, terms_.address, picture, sums_}, sums_,
+        {probes_.address + sizeof(float) * sums_ * frame, heights, terms_.address, picture, sums_}, sums_,
         1);
 }
 
@@ -120,7 +123,7 @@ Measured Measures::finish() {
     const float* row = reinterpret_cast<const float*>(steepest_.host) + band * picture.pitch;
     measured.steepest = std::max<double>(measured.steepest, std::sqrt(*std::max_element(row, row + picture.width)));
   }
-  for (int frame = 0; sums_ > 0 && frame < scene_.time.frames; ++frame) {
+  for (int frame = 0; sums_ > 0 && frame < frames_; ++frame) {
     const float* row = reinterpret_cast<const float*>(probes_.host) + static_cast<std::size_t>(frame) * sums_;
     measured.probes.insert(measured.probes.end(), row, row + 3 * scene_.probes.size());
   }

@@ -24,13 +24,14 @@ class Measures {
   Measures(Device& device, const Job& job, Surface& surface);
 
   // Takes the surface as it stands, without waiting for the device.
-  void take_frame();
+  void take_frame(int frame);
   // In a loop, the surface must stand one frame past the last. It waits for the device.
   Measured finish();
 
  private:
   Device& device_;
   const Scene& scene_;
+  int frames_;
   Surface& surface_;
   Buffer steepest_;
   std::optional<FieldChange> seam_;

@@ -2,6 +2,7 @@
 
 #include "bake/whole_file.h"
 #include "core/error.h"
+#include "scene/document.h"
 
 namespace ripplebake {
 namespace {
@@ -76,6 +77,19 @@ void OutputFolder::write(const std::string& file, std::span<const std::byte> byt
     journal_.claim(file);
   }
   write_whole_file(folder_ / file, partial, bytes, [&] { journal_.stamp(file, partial, bytes); });
+  ++files_written_;
+  bytes_written_ += bytes.size();
+}
+
+bool OutputFolder::write_unless_changed(const std::string& file, std::span<const std::byte> bytes) {
+  if (is_present(folder_ / file) && !journal_.is_unchanged(file)) return false;
+  write(file, bytes);
+  return true;
+}
+
+std::string OutputFolder::text_of(const std::string& file) const {
+  std::error_code ignored;
+  return fs::is_regular_file(folder_ / file, ignored) ? read_text(folder_ / file) : "";
 }
 
 void OutputFolder::remove_own(const std::function<bool(const std::string&)>& is_stale) {

@@ -1,6 +1,7 @@
 // The folder that a bake writes to, and the rule that only files the tool made are ever replaced or removed.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <set>
@@ -22,8 +23,16 @@ class OutputFolder {
   void open();
   // The file gets its name only when it is whole. Threads may write different files at once.
   void write(const std::string& file, std::span<const std::byte> bytes);
+  // For a file that an engine or an artist may take over. False if it is there, and not just as the tool wrote it.
+  bool write_unless_changed(const std::string& file, std::span<const std::byte> bytes);
+  // Empty if it is not there.
+  std::string text_of(const std::string& file) const;
   // Removes those of the tool's own files that `is_stale` picks.
   void remove_own(const std::function<bool(const std::string&)>& is_stale);
+
+  const std::filesystem::path& path() const { return folder_; }
+  std::size_t files_written() const { return files_written_; }
+  std::uint64_t bytes_written() const { return bytes_written_; }
 
  private:
   void refuse_obstacles() const;
@@ -33,6 +42,8 @@ class OutputFolder {
   std::vector<std::string> files_;
   std::set<std::string> subfolders_;
   Journal journal_;
+  std::atomic<std::size_t> files_written_ = 0;
+  std::atomic<std::uint64_t> bytes_written_ = 0;
 };
 
 }  // namespace ripplebake

@@ -49,16 +49,16 @@ void add_entries(const Body& body, std::size_t source, const Water& water, std::
 
 }  // namespace
 
-std::string probes_table(const Scene& scene, const std::vector<float>& values) {
+std::string probes_table(const Job& job, const std::vector<float>& values) {
   std::string table = "frame,time";
-  for (const Probe& probe : scene.probes) {
+  for (const Probe& probe : job.scene.probes) {
     for (const char* quantity : {"_height", "_slope_east", "_slope_north"})
       table += "," + as_cell(probe.name + quantity);
   }
   auto value = values.begin();
-  for (int frame = 0; frame < scene.time.frames; ++frame) {
-    fmt::format_to(std::back_inserter(table), "\n{},{:.9g}", frame, scene.time.time_of(frame));
-    for (std::size_t i = 0; i < 3 * scene.probes.size(); ++i)
+  for (int frame = 0; frame < job.clip.frames; ++frame) {
+    fmt::format_to(std::back_inserter(table), "\n{},{:.9g}", frame, job.clip.time_of(frame));
+    for (std::size_t i = 0; i < 3 * job.scene.probes.size(); ++i)
       fmt::format_to(std::back_inserter(table), ",{:.6g}", *value++ + 0.0f);
   }
   return table + "\n";
@@ -66,7 +66,7 @@ std::string probes_table(const Scene& scene, const std::vector<float>& values) {
 
 std::string events_table(const Job& job) {
   const Scene& scene = job.scene;
-  const Timing& timing = scene.time;
+  const Timing& timing = job.clip;
   const double slack = 1e-6 / timing.fps;
   std::vector<Impact> impacts;
   DropSchedule(scene, timing.start - slack, slack)

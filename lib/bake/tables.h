@@ -8,7 +8,7 @@
 namespace ripplebake {
 
 // `values` are Measured::probes.
-std::string probes_table(const Scene& scene, const std::vector<float>& values);
+std::string probes_table(const Job& job, const std::vector<float>& values);
 std::string events_table(const Job& job);
 
 }  // namespace ripplebake

@@ -140,6 +140,36 @@ void OutputFile::fail() const {
   throw Failure("{}: cannot write: {}", path_.string(), reason);
 }
 
+ScratchFile::ScratchFile(std::filesystem::path folder) : folder_(std::move(folder)) {
+  std::string name = (folder_ / ".ripplebake-XXXXXX").string();
+  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor_ < 0) fail();
+  unlink(name.c_str());
+}
+
+ScratchFile::~ScratchFile() { ::close(descriptor_); }
+
+void ScratchFile::write(std::uint64_t offset, std::span<const std::byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written = pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (written < 0 && errno != EINTR) fail();
+    done += std::max<ssize_t>(written, 0);
+  }
+}
+
+void ScratchFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t got = pread(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (got == 0 || (got < 0 && errno != EINTR)) fail();
+    done += std::max<ssize_t>(got, 0);
+  }
+}
+
+void ScratchFile::fail() const {
+  const std::string reason = std::generic_category().message(errno);
+  throw Failure("{}: cannot write the frames that wait for the clip's range: {}", folder_.string(), reason);
+}
+
 FlushDenormals::FlushDenormals() : saved_(float_control()) { set_float_control(saved_ | kFlushBits); }
 FlushDenormals::~FlushDenormals() { set_float_control(saved_); }
 

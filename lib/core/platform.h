@@ -59,6 +59,25 @@ class OutputFile {
   int descriptor_;
 };
 
+// A file with no name, which goes when it is closed or the process dies. Threads may use different parts at once.
+// Every failure throws Failure with the folder and the system's reason.
+class ScratchFile {
+ public:
+  explicit ScratchFile(std::filesystem::path folder);
+  ScratchFile(const ScratchFile&) = delete;
+  ScratchFile& operator=(const ScratchFile&) = delete;
+  ~ScratchFile();
+
+  void write(std::uint64_t offset, std::span<const std::byte> bytes);
+  void read(std::uint64_t offset, std::span<std::byte> bytes) const;
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path folder_;
+  int descriptor_;
+};
+
 // While one lives, this thread rounds denormal floats to zero. Decaying waves reach them, and they are slow.
 class FlushDenormals {
  public:

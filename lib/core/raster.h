@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/geometry.h"
+
 namespace ripplebake {
 
 // One value a cell in host memory, top row first, with no padding.
@@ -33,6 +35,18 @@ Raster<T> tabulate(int width, int height, const ValueAt& value_at) {
     for (int x = 0; x < width; ++x) row[x] = static_cast<T>(value_at(x, y));
   });
   return raster;
+}
+
+// Blended from the four values round a position, at which cell (i, j) is centred on (i + 0.5, j + 0.5). Past the
+// edge it is as at the edge.
+inline double blend_at(const Raster<float>& raster, Vec2 at) {
+  const double x = std::clamp<double>(at.x - 0.5, 0, raster.width - 1);
+  const double y = std::clamp<double>(at.y - 0.5, 0, raster.height - 1);
+  const int left = static_cast<int>(x);
+  const int top = static_cast<int>(y);
+  const auto along = [&](const float* row) { return row[left] + (x - left) * (row[std::min(left + 1, raster.width - 1)] - row[left]); };
+  const double upper = along(raster.row(top));
+  return upper + (y - top) * (along(raster.row(std::min(top + 1, raster.height - 1))) - upper);
 }
 
 // The raster whose cell (i, j) is the cell (columns[i], rows[j]) of `from`.

@@ -24,8 +24,8 @@ namespace {
 constexpr int kZipRows = 16;  // fixed by the format
 
 const char* channel_name(const FrameView& frame, int channel) {
-  constexpr std::array kColours = {"B", "G", "R"};
-  return frame.channels == 1 ? "Y" : kColours[channel];
+  constexpr std::array kColours = {"A", "B", "G", "R"};
+  return frame.channels == 1 ? "Y" : kColours[channel + 4 - frame.channels];
 }
 
 void write_at(std::vector<std::byte>& file, std::size_t offset, const void* bytes, std::size_t count) {

@@ -4,11 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "image/exr_compression.h"
 #include "image/frame.h"
 
 namespace ripplebake {
-
-enum class ExrCompression { zip, none, piz };
 
 // Makes the EXR that imports everywhere: one part, scanlines, one sample type, data window at the origin.
 // An encoder keeps its buffers from one frame to the next, and ZIP uses all threads.
@@ -21,9 +20,6 @@ class ExrEncoder {
 
   // A `label` goes into the header as a text attribute named kLabelKey.
   Result encode(const FrameView& frame, ExrCompression compression, const std::string& label = "");
-
-  // The last file, for keeping.
-  std::vector<std::byte> take_file() { return std::move(file_); }
 
  private:
   SampleRange encode_zip(const FrameView& frame, const std::string& label);

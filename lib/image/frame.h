@@ -6,7 +6,8 @@
 
 namespace ripplebake {
 
-// Top row first. Each row holds its channels one after another, as an EXR scanline does: Y alone, or B, G, R.
+// Top row first. Each row holds its channels one after another, as an EXR scanline does: Y alone, or B, G, R,
+// perhaps after A.
 struct FrameView {
   const std::byte* samples = nullptr;
   int width = 0;
@@ -19,6 +20,12 @@ struct FrameView {
   std::size_t line_bytes() const { return width * sample_bytes(); }
   // Lines are counted through rows and channels together: y * channels + channel.
   const std::byte* line(int index) const { return samples + static_cast<std::size_t>(index) * pitch * sample_bytes(); }
+};
+
+// value = offset + scale * stored, with stored integers counted from 0 to 1.
+struct Decode {
+  double scale = 1;
+  double offset = 0;
 };
 
 // Names the text that a single image carries near its start: who made it, and how to decode it.

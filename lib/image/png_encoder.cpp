@@ -4,11 +4,13 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <span>
+#include <numeric>
 
 #include "core/geometry.h"
+#include "core/platform.h"
 #include "image/deflate.h"
 
 namespace ripplebake {
@@ -20,64 +22,59 @@ void append_number(Bytes& to, std::uint32_t number) {
   for (const int shift : {24, 16, 8, 0}) to.push_back(static_cast<std::uint8_t>(number >> shift));
 }
 
-Bytes chunk(std::string_view type, std::span<const std::uint8_t> data) {
-  Bytes bytes;
-  bytes.reserve(data.size() + 12);
-  append_number(bytes, data.size());
-  bytes.insert(bytes.end(), type.begin(), type.end());
-  bytes.insert(bytes.end(), data.begin(), data.end());
-  append_number(bytes, crc32_gzip_refl(0, bytes.data() + 4, bytes.size() - 4));
-  return bytes;
+void append_chunk(std::vector<std::byte>& file, std::string_view type, std::span<const std::uint8_t> data) {
+  Bytes head;
+  append_number(head, data.size());
+  head.insert(head.end(), type.begin(), type.end());
+  Bytes tail;
+  append_number(tail, crc32_gzip_refl(crc32_gzip_refl(0, &head[4], 4), data.data(), data.size()));
+  for (const std::span<const std::uint8_t> part : {std::span<const std::uint8_t>(head), data, std::span<const std::uint8_t>(tail)})
+    file.insert(file.end(), std::as_bytes(part).begin(), std::as_bytes(part).end());
 }
 
-// One row as the file holds it: R, G, B, most significant byte first.
-void quantise_row(const FrameView& frame, int y, int bits, Decode decode, std::uint8_t* row) {
-  const auto top = static_cast<float>((1 << bits) - 1);
-  const auto gain = static_cast<float>(top / decode.scale);
-  const auto bias = static_cast<float>(0.5 - top * decode.offset / decode.scale);
-  const int width = frame.width;
-  const int stride = frame.channels * bits / 8;
-  for (int channel = 0; channel < frame.channels; ++channel) {
-    const auto* values = reinterpret_cast<const float*>(frame.line((y + 1) * frame.channels - 1 - channel));
-    std::uint8_t* __restrict to = row + channel * bits / 8;
-    const auto level = [&](int x) { return std::clamp(static_cast<int>(values[x] * gain + bias), 0, (1 << bits) - 1); };
-    if (bits == 8) {
-      for (int x = 0; x < width; ++x) to[x * stride] = static_cast<std::uint8_t>(level(x));
-      continue;
-    }
-    for (int x = 0; x < width; ++x) {
-      to[x * stride] = static_cast<std::uint8_t>(level(x) >> 8);
-      to[x * stride + 1] = static_cast<std::uint8_t>(level(x));
+// A row as the file holds it, each byte less the one above.
+template <int Channels, int Size>
+inline void filter_row_of(const std::uint8_t* __restrict row, const std::uint8_t* __restrict above, std::size_t width, std::uint8_t* __restrict to) {
+  for (std::size_t x = 0; x < width; ++x) {
+    for (int i = 0; i < Channels * Size; ++i) {
+      const std::size_t from = ((Channels - 1 - i / Size) * width + x) * Size + i % Size;
+      to[x * Channels * Size + i] = static_cast<std::uint8_t>(row[from] - above[from]);
     }
   }
 }
 
+RIPPLEBAKE_FOR_EACH_PROCESSOR void filter_row(const PngView& picture, const std::uint8_t* row, const std::uint8_t* above, std::uint8_t* to) {
+  if (picture.channels == 1) return filter_row_of<1, 1>(row, above, picture.width * picture.bytes, to);
+  if (picture.bytes == 1 && picture.channels == 3) return filter_row_of<3, 1>(row, above, picture.width, to);
+  if (picture.bytes == 1) return filter_row_of<4, 1>(row, above, picture.width, to);
+  if (picture.channels == 3) return filter_row_of<3, 2>(row, above, picture.width, to);
+  filter_row_of<4, 2>(row, above, picture.width, to);
+}
+
 struct Band {
-  Bytes chunk;
+  Bytes deflated;
   std::uint32_t adler;
   std::size_t bytes;  // before deflating
 };
 
-Band encode_band(const FrameView& frame, int first_row, int end_row, int bits, Decode decode) {
-  constexpr std::uint8_t kUpFilter = 2;  // each byte less the one above it
-  const std::size_t row_bytes = static_cast<std::size_t>(frame.width) * frame.channels * bits / 8;
-  Bytes above(row_bytes);
-  Bytes row(row_bytes);
-  Bytes filtered((row_bytes + 1) * (end_row - first_row));
-  if (first_row > 0) quantise_row(frame, first_row - 1, bits, decode, above.data());
+Band encode_band(const PngView& picture, int first_row, int end_row) {
+  constexpr std::uint8_t kUpFilter = 2;
+  const std::size_t row_bytes = static_cast<std::size_t>(picture.width) * picture.channels * picture.bytes;
+  const std::size_t bytes = (row_bytes + 1) * (end_row - first_row);
+  thread_local Bytes filtered;
+  thread_local Bytes deflated;
+  filtered.resize(std::max(filtered.size(), bytes));
+  deflated.resize(deflated_size_at_most(filtered.size()));
+  const Bytes nothing(first_row == 0 ? row_bytes : 0);
   for (int y = first_row; y < end_row; ++y) {
-    quantise_row(frame, y, bits, decode, row.data());
-    const auto line = filtered.begin() + static_cast<std::ptrdiff_t>((y - first_row) * (row_bytes + 1));
-    *line = kUpFilter;
-    std::transform(row.begin(), row.end(), above.begin(), line + 1, std::minus<std::uint8_t>());
-    row.swap(above);
+    std::uint8_t* line = &filtered[(y - first_row) * (row_bytes + 1)];
+    const std::uint8_t* row = picture.lines + y * row_bytes;
+    line[0] = kUpFilter;
+    filter_row(picture, row, y == 0 ? nothing.data() : row - row_bytes, line + 1);
   }
-
-  Bytes deflated(deflated_size_at_most(filtered.size()));
-  std::uint8_t* end =
-      deflate_run(filtered, is_noise(filtered, row_bytes + 1), end_row == frame.height, deflated.data());
-  return {chunk("IDAT", std::span(deflated.data(), end)), isal_adler32(1, filtered.data(), filtered.size()),
-          filtered.size()};
+  const std::span<const std::uint8_t> run(filtered.data(), bytes);
+  std::uint8_t* end = deflate_run(run, is_noise(run, row_bytes + 1), end_row == picture.height, deflated.data());
+  return {{deflated.data(), end}, isal_adler32(1, run.data(), bytes), bytes};
 }
 
 // The Adler-32 of two runs of bytes, from each one's: its low half sums the bytes, and its high half those sums.
@@ -89,41 +86,68 @@ std::uint32_t join_adler(std::uint32_t first, const Band& second) {
   return static_cast<std::uint32_t>(high << 16 | low);
 }
 
+// Its zlib stream, in pieces.
+std::vector<Bytes> compress(const PngView& picture) {
+  constexpr int kSamplesPerBand = 1 << 17;
+  const int rows = divide_up(kSamplesPerBand, picture.width * picture.channels);
+  std::vector<Band> bands(divide_up(picture.height, rows));
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(0, static_cast<int>(bands.size()), [&](int band) { bands[band] = encode_band(picture, band * rows, std::min((band + 1) * rows, picture.height)); });
+  });
+  std::vector<Bytes> pieces{{0x78, 0x01}};  // zlib's header
+  std::uint32_t adler = 1;
+  for (Band& band : bands) {
+    adler = join_adler(adler, band);
+    pieces.push_back(std::move(band.deflated));
+  }
+  append_number(pieces.emplace_back(), adler);
+  return pieces;
+}
+
+std::vector<std::byte> begin_file(const PngView& picture) {
+  const auto signature = std::as_bytes(std::span("\x89PNG\r\n\x1a\n", 8));
+  std::vector<std::byte> file(signature.begin(), signature.end());
+  Bytes header;
+  append_number(header, picture.width);
+  append_number(header, picture.height);
+  header.insert(header.end(), {static_cast<std::uint8_t>(8 * picture.bytes), static_cast<std::uint8_t>(picture.channels == 1 ? 0 : picture.channels == 3 ? 2 : 6), 0, 0, 0});
+  append_chunk(file, "IHDR", header);
+  return file;
+}
+
 }  // namespace
 
-std::vector<std::byte> encode_png(const FrameView& frame, int bits, Decode decode, const std::string& label) {
-  constexpr int kSamplesPerBand = 1 << 18;
-  const int rows = divide_up(kSamplesPerBand, frame.width * frame.channels);
-  std::vector<Band> bands(divide_up(frame.height, rows));
-  tbb::parallel_for(0, static_cast<int>(bands.size()), [&](int band) {
-    bands[band] = encode_band(frame, band * rows, std::min((band + 1) * rows, frame.height), bits, decode);
-  });
-
-  std::vector<std::byte> file;
-  const auto append = [&](const Bytes& bytes) {
-    const auto view = std::as_bytes(std::span(bytes));
-    file.insert(file.end(), view.begin(), view.end());
-  };
-  Bytes header;
-  append_number(header, frame.width);
-  append_number(header, frame.height);
-  header.insert(header.end(),
-                {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(frame.channels == 1 ? 0 : 2), 0, 0, 0});
+std::vector<std::byte> encode_png(const PngView& picture, const std::string& label) {
+  std::vector<std::byte> file = begin_file(picture);
   const std::string text = std::string(kLabelKey) + '\0' + label;
+  if (!label.empty()) append_chunk(file, "tEXt", Bytes(text.begin(), text.end()));
+  const std::vector<Bytes> pieces = compress(picture);
+  file.reserve(std::accumulate(pieces.begin(), pieces.end(), file.size() + 12, [](std::size_t sum, const Bytes& piece) { return sum + piece.size() + 12; }));
+  for (const Bytes& piece : pieces) append_chunk(file, "IDAT", piece);
+  append_chunk(file, "IEND", {});
+  return file;
+}
 
-  append({0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'});
-  append(chunk("IHDR", header));
-  append(chunk("tEXt", Bytes(text.begin(), text.end())));
-  append(chunk("IDAT", Bytes{0x78, 0x01}));  // zlib's header
-  std::uint32_t adler = 1;
-  for (const Band& band : bands) {
-    append(band.chunk);
-    adler = join_adler(adler, band);
+std::vector<std::byte> encode_animation(std::span<const PngView> frames, double fps) {
+  std::vector<std::byte> file = begin_file(frames[0]);
+  const auto numbers = [](std::initializer_list<std::uint32_t> values) {
+    Bytes bytes;
+    for (const std::uint32_t value : values) append_number(bytes, value);
+    return bytes;
+  };
+  append_chunk(file, "acTL", numbers({static_cast<std::uint32_t>(frames.size()), 0}));
+  const auto milliseconds = static_cast<std::uint32_t>(std::clamp(std::lround(1000 / fps), 20L, 60'000L));
+  std::uint32_t order = 0;
+  for (const PngView& frame : frames) {
+    Bytes control = numbers({order++, static_cast<std::uint32_t>(frame.width), static_cast<std::uint32_t>(frame.height), 0, 0, milliseconds << 16 | 1000});
+    control.resize(control.size() + 2);  // it replaces the frame before
+    append_chunk(file, "fcTL", control);
+    const bool is_first = &frame == frames.data();
+    Bytes data = is_first ? Bytes() : numbers({order++});
+    for (const Bytes& piece : compress(frame)) data.insert(data.end(), piece.begin(), piece.end());
+    append_chunk(file, is_first ? "IDAT" : "fdAT", data);
   }
-  Bytes trailer;
-  append_number(trailer, adler);
-  append(chunk("IDAT", trailer));
-  append(chunk("IEND", {}));
+  append_chunk(file, "IEND", {});
   return file;
 }
 

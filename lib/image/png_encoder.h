@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -7,14 +9,19 @@
 
 namespace ripplebake {
 
-// value = offset + scale * stored, with stored integers counted from 0 to 1.
-struct Decode {
-  double scale = 1;
-  double offset = 0;
+// Integers in the lines of a FrameView with no padding, most significant byte first.
+struct PngView {
+  const std::uint8_t* lines;
+  int width;
+  int height;
+  int channels;  // 1, 3 or 4
+  int bytes;     // of a sample: 1 or 2
 };
 
-// A grey or RGB PNG of 8 or 16 bits from a frame of floats, with no gamma or profile chunk, on all threads. The
-// label goes into a text chunk named kLabelKey.
-std::vector<std::byte> encode_png(const FrameView& frame, int bits, Decode decode, const std::string& label);
+// With no gamma or profile chunk, on all threads. A label goes into a text chunk named kLabelKey.
+std::vector<std::byte> encode_png(const PngView& picture, const std::string& label);
+
+// An animated PNG, which plays for ever. Its frames must all be of one shape.
+std::vector<std::byte> encode_animation(std::span<const PngView> frames, double fps);
 
 }  // namespace ripplebake

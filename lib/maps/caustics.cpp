@@ -41,7 +41,7 @@ WaterMask shown_water(const WavePlan& waves, const LightingWindow& window) {
 
 // ReachBedParams::bed.
 std::vector<float> bed_planes(const MapContext& context) {
-  Raster<float> depths = depths_on(context.scene.texels, *context.shore.terrain, context.scene.water.level);
+  Raster<float> depths = depths_on(context.scene.texels, context.scene, context.shore);
   const Raster<float> sunlit = sunlit_shares(context.scene, depths);
   for (float& depth : depths.values) depth = std::clamp(depth, 0.0f, single(context.scene.water.depth));
   return as_planes({&depths, &sunlit});
@@ -59,7 +59,7 @@ class Caustics {
 
     const Bytes links = keep_(upload_field(device_, links_of(shown_water(context.waves, span))));
     const Floats clearance = keep_(upload_field(device_, clearance_within(context)));
-    const Floats bed = context.shore.terrain ? keep_(upload_values(device_, bed_planes(context))) : 0;
+    const Floats bed = scene.has_uneven_bed() ? keep_(upload_values(device_, bed_planes(context))) : 0;
     const Floats extended = keep_(allocate_floats(device_, window));
     const Floats offset_x = keep_(allocate_floats(device_, window));
     const Floats offset_y = keep_(allocate_floats(device_, window));
@@ -173,7 +173,7 @@ MapKind caustics_map() {
   const auto make = [](const MapContext& context) -> MapRenderer {
     return {[caustics = std::make_shared<Caustics>(context)](const Texels& frame) { caustics->draw(frame); }};
   };
-  return {"caustics", "1", 1, 0, needs, make, " (where a focus may be at most 16,384 times as bright as still water)"};
+  return {.name = "caustics", .unit = "1", .needs = needs, .make = make, .overflow = " (where a focus may be at most 16,384 times as bright as still water)"};
 }
 
 }  // namespace ripplebake

@@ -22,7 +22,7 @@ Raster<float> surf_of(const MapContext& context) {
   if (has_shoreline(scene, context.shore)) measure_distances(scene, context.shore, width, distances.values.data());
   const Bed& bed = context.waves.bed;
   const Raster<float> depths =
-      bed.is_level() ? Raster<float>() : depths_on(texels, *context.shore.terrain, scene.water.level);
+      bed.is_level() ? Raster<float>() : depths_on(texels, scene, context.shore);
   return tabulate<float>(texels.width, texels.height, [&](int x, int y) {
     const double at_wall = 3 * k * eased(1 - distances.at(x, y) / width);
     return bed.is_level() ? at_wall : std::max(at_wall, 1 / std::max<double>(depths.at(x, y), bed.shallowest));
@@ -38,10 +38,11 @@ class Foam {
         movers_(find_movers(context.scene, context.waves.bed, context.waves.water.cells.grid)),
         stamper_(context.device, map_),
         foam_(keep_(allocate_floats(context.device, layout_))) {
-    const bool has_shores = context.waves.water.cells.has_land || context.shore.terrain || context.scene.shore.border;
+    const bool has_shores = context.waves.water.cells.has_land || context.scene.has_uneven_bed() || context.scene.shore.border;
     if (has_shores && !context.waves.is_still() && context.scene.foam.shores > 0)
       surf_ = keep_(upload_field(context.device, context.waves.grid.extended(surf_of(context))));
-    if (context.scene.followed_boat() != nullptr || context.scene.output.fade > 0)
+    if (context.waves.stream) current_.emplace(context.device, context.scene, *context.waves.stream, map_.grid, context.waves.water.wet_texels);
+    if (context.scene.followed_boat() != nullptr || context.scene.output.fade > 0 || current_)
       spare_ = keep_(allocate_floats(context.device, layout_));
     if (context.scene.output.fade > 0)
       fade_ = keep_(upload_field(context.device, border_fade(context.scene, map_.grid)));
@@ -56,6 +57,8 @@ class Foam {
     if (scene.followed_boat() != nullptr)
       slide(context_.device, layout_, foam_, foam_, spare_,
             in_cells(travel - followed_travel(scene, time - 1 / scene.time.fps), map_.grid));
+
+    if (current_) current_->carry(foam_, spare_, 1 / scene.time.fps);
 
     FoamParams params{
         choppy_surface(context_, Motion::shift, 1), surface.in_picture(foam_),    surface.in_picture(surf_),
@@ -97,6 +100,7 @@ class Foam {
   Layout layout_;
   std::vector<Mover> movers_;
   Stamper stamper_;
+  std::optional<Current> current_;
   BufferKeeper keep_;
   Floats foam_;
   Floats surf_ = 0;
@@ -112,7 +116,7 @@ MapKind foam_map() {
     double lead = kHalfLivesToVanish * scene.foam.half_life;
     if (const Boat* boat = scene.followed_boat()) {
       lead = std::min(lead, length(scene.texels.size) / boat->speed);
-    } else if (time.loops) {
+    } else if (time.loops && !scene.flow) {
       lead = std::min(lead, time.length());
     }
     if (!time.loops) lead = std::clamp(time.start, 0.0, lead);
@@ -124,7 +128,7 @@ MapKind foam_map() {
     const auto foam = std::make_shared<Foam>(context);
     return {[foam](const Texels& frame) { foam->draw(frame); }, [foam] { foam->remember(); }};
   };
-  return {"foam", "1", 1, 0, needs, make};
+  return {.name = "foam", .unit = "1", .reach = 1, .needs = needs, .make = make};
 }
 
 }  // namespace ripplebake

@@ -40,7 +40,7 @@ LightingWindow lighting_window(const Scene& scene, const SolverGrid& grid) {
   const auto span = [&](const Axis& axis, double cell, double Vec2::*part, double sign) {
     const double blue = sign * beams.front().drift.*part * scene.water.depth / cell;
     const double red = sign * beams.back().drift.*part * scene.water.depth / cell;
-    const double shallowest = scene.terrain ? 0 : red;
+    const double shallowest = scene.has_uneven_bed() ? 0 : red;
     return lit_span(axis, {std::min({blue, red, shallowest}), std::max({blue, red, shallowest})},
                     kSteepestSlope * beams.front().sway / cell);
   };

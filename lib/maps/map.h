@@ -1,9 +1,10 @@
-// The table of wave maps. A new map is a file that makes a MapKind, a line in map.cpp, and its name in scene/keys.cpp.
+// The table of wave maps. A new map is a file that makes a MapKind, a line in map.cpp, and its name in scene/output_keys.cpp.
 #pragma once
 
 #include <functional>
 #include <string>
 
+#include "image/frame.h"
 #include "waves/surface.h"
 
 namespace ripplebake {
@@ -37,8 +38,9 @@ struct MapNeeds {
 struct MapKind {
   const char* name;
   const char* unit;
-  double decode_scale;  // value = offset + scale * stored
-  double decode_offset;
+  bool is_signed = false;
+  Decode decode{};                // of what it draws
+  std::optional<double> reach{};  // the size that no value passes, if there is one
   MapNeeds (*needs)(const Scene& scene, const SolverGrid& grid);
   MapRenderer (*make)(const MapContext& context);
   const char* overflow = "";  // follows a file's name, if the map has its own way of not being finite
@@ -53,6 +55,7 @@ MapKind displacement_map();
 MapKind drift_map();
 MapKind caustics_map();
 MapKind foam_map();
+MapKind motion_map();
 
 // One of the surface's sideways motions, for the kernels. The heights are left out, as they cost a sea a transform.
 ChoppySurface choppy_surface(const MapContext& context, Motion motion, double choppiness);

@@ -14,8 +14,8 @@ struct ShoreMapKind {
   bool is_signed;
   bool needs_shoreline;
   Precision precision;  // unless the scene says
-  // The size that a PNG's range must reach, where that does not depend on the values.
-  std::optional<double> (*reach)(const Scene& scene);
+  // The size that it is scaled by in a PNG, unless that is its largest value's.
+  std::optional<double> (*reach)(const Scene& scene, const Shore& shore);
   // `samples` start as zeros, and are laid out as a FrameView with no padding.
   void (*fill)(const Scene& scene, const Shore& shore, float* samples);
 };

@@ -51,7 +51,7 @@ MapKind height_map() {
       context.device.run<Pass::height>({context.surface.heights(), frame, texels}, texels.width, texels.height);
     }};
   };
-  return {"height", "m", 1, 0, needs, make};
+  return {.name = "height", .unit = "m", .is_signed = true, .needs = needs, .make = make};
 }
 
 // Beside a displacement map, it is the displaced surface's.
@@ -72,17 +72,17 @@ MapKind normal_map() {
                                        texels.width, texels.height);
     }};
   };
-  return {"normal", "1", 2, -1, needs, make};
+  return {.name = "normal", .unit = "1", .is_signed = true, .decode = {2, -1}, .reach = 1, .needs = needs, .make = make};
 }
 
 MapKind displacement_map() {
   const auto make = [](const MapContext& context) { return vector_renderer(context, Motion::shift); };
-  return {"displacement", "m", 1, 0, sideways_needs, make};
+  return {.name = "displacement", .unit = "m", .is_signed = true, .needs = sideways_needs, .make = make};
 }
 
 MapKind drift_map() {
   const auto make = [](const MapContext& context) { return vector_renderer(context, Motion::drift); };
-  return {"drift", "m/s", 1, 0, sideways_needs, make};
+  return {.name = "drift", .unit = "m/s", .is_signed = true, .needs = sideways_needs, .make = make};
 }
 
 }  // namespace ripplebake

@@ -49,5 +49,7 @@ inline Type degrees() { return number(-3600, 3600); }
 
 // One item of `sources`.
 Type source();
+Type flow();
+Type output();
 
 }  // namespace ripplebake::key_types

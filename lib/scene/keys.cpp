@@ -131,9 +131,9 @@ Type foam() {
       {"half_life", number(0.01, 1e3), "1.5", "Seconds in which foam fades to half."},
       {"threshold", number(0.01, 10), "0.35",
        "The share by which a crest must squeeze the surface before it foams. Lower makes more."},
-      {"crests", number(0, 100), "1", "Multiplies the foam from steep crests."},
-      {"shores", number(0, 100), "1", "Multiplies the foam from waves that break on a beach or slap a wall."},
-      {"contact", number(0, 100), "1", "Multiplies the foam from boats, bodies and oscillators."},
+      {"crests", number(0, 100), "1", "Multiplies the foam from steep crests, and from a river's drops."},
+      {"shores", number(0, 100), "1", "Multiplies the foam from waves that break on a beach or slap a wall, and from a river's shear."},
+      {"contact", number(0, 100), "1", "Multiplies the foam from boats, bodies and oscillators, and from a river's rocks."},
   });
 }
 
@@ -150,6 +150,7 @@ Type timing() {
       {"start", number(-1e7, 1e7), "0", "The first frame's time, in seconds. The water is still until time 0."},
       {"loop", boolean(), "false",
        "Repeats every source with the clip's length, and bakes the state that they settle to."},
+      {"shutter", number(0, 1), "0", "The share of a frame's time over which each map is averaged, against strobing."},
   });
 }
 
@@ -166,23 +167,6 @@ Type light() {
   });
 }
 
-Type output() {
-  std::vector<std::string> maps = wave_map_names();
-  maps.insert(maps.end(), {"sdf", "shore_direction", "shore_foam", "mask", "depth"});
-  return object({
-      {"maps", list(choice(maps), 1), R"(["height", "normal"])", "What to bake."},
-      {"format", choice({"exr", "png", "png16"}), R"("exr")", "Wave maps need `exr`."},
-      {"precision", choice({"half", "float"}), kDerived, "Of an EXR. By default `float` for `sdf`, else `half`."},
-      {"compression", choice({"zip", "none", "piz"}), R"("zip")", "Of an EXR. All are lossless."},
-      {"fade", number(0, 1e9), kDerived,
-       "Metres within the picture's edge over which the waves fade to flat, for a decal. By default none, or an eighth "
-       "of the shorter side when following a boat."},
-      {"events", boolean(), "false", "Also lists each impact in a CSV file."},
-      {"layout", choice({"sequence"}), R"("sequence")", "One file a frame."},
-      {"target", choice({"generic"}), R"("generic")", "Whose conventions the files follow."},
-  });
-}
-
 // "2", "100000", "1e-05"
 std::string plain(double value) { return fmt::format("{}", value); }
 
@@ -195,6 +179,7 @@ std::string describe_many(const Type& type) {
     case Kind::list:
       return type.high == 2 ? "pairs [x, y]" : "lists of " + describe_many(type.parts[0]);
     case Kind::choice:
+    case Kind::either:
       return describe(type);
     default:
       return "objects";
@@ -202,11 +187,6 @@ std::string describe_many(const Type& type) {
 }
 
 }  // namespace
-
-const std::vector<std::string>& wave_map_names() {
-  static const std::vector<std::string> kNames = {"height", "normal", "caustics", "displacement", "foam", "drift"};
-  return kNames;
-}
 
 const Type& scene_type() {
   static const Type kScene = object({
@@ -221,6 +201,7 @@ const Type& scene_type() {
       {"boundaries", list(boundary(), 0), "[]", "Land. Water is what every boundary leaves as water."},
       {"shore", shore(), "{}", "How the shoreline is measured."},
       {"sources", list(source(), 0), "[]", "What disturbs the water."},
+      {"flow", flow(), kDerived, "A river, solved for its steady state."},
       {"time", timing(), "{}", "The frames."},
       {"light", light(), "{}", "The sun, for caustics."},
       {"foam", foam(), "{}", "How foam is made and fades."},
@@ -257,10 +238,10 @@ std::string describe(const Type& type) {
     case Kind::either: {
       const Type& second = type.parts[1];
       return describe(type.parts[0]) + ", or " +
-             (second.kind == Kind::list && second.high == 2 ? "a pair of them" : describe(second));
+             (second.kind == Kind::list && second.high == 2 && type.parts[0].kind != Kind::object ? "a pair of them" : describe(second));
     }
     default:
-      return "an object";
+      return type.is_by_map ? "an object that gives, by a map's name, " + describe(type.keys[0].type) : "an object";
   }
 }
 

@@ -17,6 +17,7 @@ struct TypeOver {
   double high = 0;
   std::vector<std::string> names{};  // choice: the choices; tagged: each part's `type`
   std::vector<TypeOver> parts{};     // list: the item; tagged and either: the alternatives
+  bool is_by_map = false;           // object: it has a key for each map
   std::vector<KeyType> keys{};       // object
 };
 
@@ -37,6 +38,7 @@ using Type = TypeOver<Key>;
 
 const Type& scene_type();
 
+const std::vector<std::string>& map_names();
 // The maps that need the wave solver. The others come from the shoreline alone.
 const std::vector<std::string>& wave_map_names();
 

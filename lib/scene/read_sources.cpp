@@ -39,7 +39,7 @@ class SourceReader {
       if (!scene_.time.loops && begins > scene_.time.end() + 1e-9) late.push_back(index_);
     }
     if (!scene_.has_waves()) return;
-    if (items.empty())
+    if (items.empty() && !scene_.flow)
       scene_.warnings.push_back(document_.origins.place("/sources") + ": there are none, so the water stays still");
     if (late.empty()) return;
     index_ = late[0];
@@ -53,7 +53,9 @@ class SourceReader {
   }
   void warn(const std::string& key, const std::string& cause) { scene_.warnings.push_back(place(key) + ": " + cause); }
   void note_change(const char* what, double asked, double given, const char* unit, const char* reason) {
-    if (std::abs(given - asked) <= 1e-6 * std::abs(asked)) return;
+    if (std::abs(given - asked) <= 1e-3 * std::abs(asked)) return;
+    if (std::abs(given - asked) > 0.25 * std::abs(asked))
+      return warn("", fmt::format("its {} of {:.4g} {} must become {:.4g} to fit the {}; lengthen that", what, asked, unit, given, reason));
     scene_.notes.push_back(
         fmt::format("source {}: {} {:.4g} {} became {:.4g} to fit the {}", index_, what, asked, unit, given, reason));
   }
@@ -82,6 +84,7 @@ class SourceReader {
     if (type == "oscillator") return read_oscillator(item);
     if (type == "swell") return read_swell(item);
     if (type == "wind") return read_wind(item);
+    if (type == "calibration") return Calibration{};
     return read_gerstner(item);
   }
 
@@ -94,13 +97,12 @@ class SourceReader {
     return position;
   }
 
-  void warn_if_faint(double radius) {
-    const double texel = std::min(scene_.texels.dx(), scene_.texels.dy());
+  // A drop's radius, or a hull's or a body's half width.
+  void warn_if_faint(double radius, const char* key = "radius") {
+    const Grid& grid = scene_.texels;
+    const double texel = std::max(grid.width > 1 ? grid.dx() : 0, grid.height > 1 ? grid.dy() : 0);
     if (radius >= texel / 2 || !scene_.has_waves() || std::exchange(has_warned_of_faint_drops_, true)) return;
-    warn("radius",
-         fmt::format(
-             "under half a texel of {:.3g} m, so most of its rings are too fine to show; raise it or the resolution",
-             texel));
+    warn(key, fmt::format("too small for texels of {:.3g} m, so most of its waves are too fine to show; raise it or the resolution", texel));
   }
 
   Drop read_impulse(json& item) {
@@ -178,6 +180,7 @@ class SourceReader {
     item.emplace("beam", hull / 3);
     item.emplace("draft", hull / 20);
     Boat boat{read_path(item), item["speed"], item["start"], hull, item["beam"], item["draft"], item["follow"]};
+    warn_if_faint(boat.beam / 6, "beam");
     if (boat.is_followed) {
       check_following(boat);
     } else if (scene_.time.loops) {
@@ -201,8 +204,8 @@ class SourceReader {
     };
     require(std::count(scene_.open_sides.begin(), scene_.open_sides.end(), true) == 4,
             "the picture moves over open water, so set domain.edges to \"open\"");
-    require(!scene_.terrain && scene_.boundaries.empty(),
-            "the picture moves over open water, so it can have no terrain or boundaries");
+    require(!scene_.has_uneven_bed() && scene_.boundaries.empty(),
+            "the picture moves over open water, so it can have no terrain, flow or boundaries");
     require(document_.root["sources"].size() == 1, "a boat that is followed must be the only source");
     const std::vector<Vec2>& points = boat.path.points();
     require(!scene_.time.loops || length(points.back() - points.front()) > (1 - 1e-9) * boat.path.length(),
@@ -272,7 +275,7 @@ class SourceReader {
     return keyframes;
   }
 
-  Body read_body(json& item) const {
+  Body read_body(json& item) {
     Body body{.keyframes = read_keyframes(item)};
     const std::string not_for_it = fmt::format("is not for a {}", item["shape"].get<std::string>());
     if (item["shape"] == "box") {
@@ -280,11 +283,13 @@ class SourceReader {
       item.emplace("size", json{0.2, 0.2, 0.2});
       body.half_size = 0.5 * to_vec2(item["size"]);
       body.half_height = item["size"][2].get<double>() / 2;
+      warn_if_faint(std::min(body.half_size.x, body.half_size.y) / 3, "size");
       return body;
     }
     forbid(item, {"size"}, not_for_it + ", which has a \"radius\"");
     item.emplace("radius", 0.1);
     body.radius = item["radius"];
+    warn_if_faint(body.radius / 3);
     if (item["shape"] == "sphere") {
       forbid(item, {"length", "upright"}, not_for_it);
       return body;
@@ -317,10 +322,7 @@ class SourceReader {
   Swell read_swell(json& item) {
     constexpr double kMostOblique = 75;
     const std::string name = item["edge"];
-    const Side edge = name == "west"    ? Side::west
-                      : name == "east"  ? Side::east
-                      : name == "south" ? Side::south
-                                        : Side::north;
+    const Side edge = to_side(name);
     if (!scene_.is_open(edge)) {
       throw Refusal{"edge", fmt::format("the {0} edge is closed, so no swell can enter by it; make it \"open\" in "
                                         "domain.edges, as with {{\"{0}\": \"open\"}}",

@@ -7,6 +7,8 @@
 
 #include "core/limits.h"
 #include "scene/keys.h"
+#include "scene/read_flow.h"
+#include "scene/read_output.h"
 #include "scene/read_sources.h"
 #include "scene/terrain_keys.h"
 #include "scene/validate.h"
@@ -28,15 +30,16 @@ class SceneBuilder {
     root.erase("$schema");
     read_name(root);
     scene_.seed = root["seed"];
-    read_output(root["output"]);
     read_domain(root["domain"]);
+    scene_.output = read_output(document_, scene_.texels);
     read_probes(root["probes"]);
-    check_wave_output();
+    check_texel_aspect();
     read_water(root["water"]);
     const json& time = root["time"];
-    scene_.time = {time["fps"], time["frames"], time["start"], time["loop"]};
+    scene_.time = {time["fps"], time["frames"], time["start"], time["loop"], time["shutter"]};
     read_boundaries(root["boundaries"]);
     if (root.contains("terrain")) scene_.terrain = read_terrain(root["terrain"], document_);
+    if (root.contains("flow")) scene_.flow = read_flow(document_, scene_);
     read_sources(document_, scene_);
     read_fade(root["output"]);
     const json& foam = root["foam"];
@@ -101,18 +104,13 @@ class SceneBuilder {
                          edge("north") == "open"};
   }
 
-  void check_wave_output() {
+  void check_texel_aspect() {
     const Grid& texels = scene_.texels;
     const double aspect = std::max(texels.dx() / texels.dy(), texels.dy() / texels.dx());
     if (scene_.has_waves() && texels.width > 1 && texels.height > 1 && aspect > limits::kTexelAspect) {
       refuse("/domain/resolution", fmt::format("texels {:g} times as long as wide are past the limit of {} for waves; "
                                                "give one number, which makes them square",
                                                aspect, limits::kTexelAspect));
-    }
-    if (!scene_.output.wave_maps.empty() && scene_.output.format != Format::exr) {
-      refuse("/output/format",
-             fmt::format("this version has PNG only for the shore maps, not for \"{}\"; change output.maps",
-                         scene_.output.wave_maps[0]));
     }
   }
 
@@ -124,10 +122,7 @@ class SceneBuilder {
 
   // A default is not reported, nor what came with a preset.
   void warn_of_unused_keys() {
-    const auto bakes = [&](const char* map) {
-      const json& maps = document_.root["output"]["maps"];
-      return std::find(maps.begin(), maps.end(), map) != maps.end();
-    };
+    const auto bakes = [&](const char* map) { return scene_.output.bakes(map); };
     const auto warn_unless = [&](bool matters, const std::string& pointer, const json& plain, const char* cause) {
       const json::json_pointer key(pointer);
       if (matters || !document_.root.contains(key) || document_.root[key] == plain) return;
@@ -137,14 +132,15 @@ class SceneBuilder {
       return std::holds_alternative<MeshBoundary>(each.form);
     });
     const bool is_exr = scene_.output.format == Format::exr;
-    warn_unless(scene_.terrain || has_mesh, "/water/level", 0,
+    warn_unless(scene_.has_uneven_bed() || has_mesh, "/water/level", 0,
                 "has no effect without terrain or a mesh, as heights are measured from it");
-    warn_unless(!scene_.terrain, "/water/depth", 0.5, "has no effect, as the terrain sets the depth");
+    warn_unless(!scene_.terrain && !(scene_.flow && !scene_.flow->rivers.empty()), "/water/depth", 0.5, "has no effect, as the terrain or the river sets the depth");
     warn_unless(scene_.has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
     warn_unless(scene_.has_waves(), "/output/fade", nullptr, "has no effect, as output.maps asks for no wave map");
     warn_unless(bakes("displacement"), "/water/choppiness", 1,
                 "has no effect, as output.maps does not ask for displacement");
-    warn_unless(bakes("foam"), "/foam", default_of("foam"), "has no effect, as output.maps does not ask for foam");
+    warn_unless(!scene_.output.shore_maps.empty(), "/flow/segments", nullptr, "has no effect, as output.maps asks for no single image");
+    warn_unless(bakes("foam") || bakes("flow_foam"), "/foam", default_of("foam"), "has no effect, as output.maps does not ask for foam");
     warn_unless(bakes("caustics"), "/light", default_of("light"),
                 "has no effect, as output.maps does not ask for caustics");
     warn_unless(bakes("sdf"), "/shore/band", nullptr, "has no effect, as output.maps does not ask for sdf");
@@ -152,6 +148,14 @@ class SceneBuilder {
                 "has no effect, as output.maps does not ask for shore_foam");
     warn_unless(bakes("sdf") || bakes("shore_direction") || bakes("shore_foam"), "/shore/border", false,
                 "has no effect on these maps");
+    const bool has_clip = !scene_.output.wave_maps.empty();
+    warn_unless(has_clip, "/output/layout", "sequence", "has no effect, as output.maps asks for no sequence");
+    warn_unless(has_clip, "/time/shutter", 0, "has no effect, as output.maps asks for no sequence");
+    warn_unless(bakes("flow"), "/output/flow_for", nullptr, "has no effect, as output.maps does not ask for flow");
+    if (has_clip && scene_.output.target == Target::unreal && scene_.output.arrangement == Arrangement::sequence)
+      warn("/output/layout", "an Unreal material cannot play a sequence, and will show its first frame; use \"atlas\"");
+    if (scene_.output.format == Format::png16 && (scene_.output.target == Target::godot || scene_.output.target == Target::godot3 || scene_.output.target == Target::three))
+      warn("/output/format", "this target reads only 8 bits of a PNG, which moves zero; use \"png\" or \"exr\"");
     warn_unless(is_exr, "/output/precision", nullptr, "has no effect on a PNG");
     warn_unless(is_exr, "/output/compression", "zip", "has no effect on a PNG");
   }
@@ -242,42 +246,31 @@ class SceneBuilder {
     for (int i = 0; i < 3; ++i) scene_.light.absorption[i] = absorption.is_array() ? absorption[i] : absorption;
   }
 
-  void read_output(const json& output) {
-    for (std::size_t i = 0; i < output["maps"].size(); ++i) {
-      const std::string map = output["maps"][i];
-      const bool needs_waves = std::count(wave_map_names().begin(), wave_map_names().end(), map) > 0;
-      std::vector<std::string>& maps = needs_waves ? scene_.output.wave_maps : scene_.output.shore_maps;
-      if (std::find(maps.begin(), maps.end(), map) == maps.end()) {
-        maps.push_back(map);
-      } else {
-        refuse(fmt::format("/output/maps/{}", i), fmt::format("\"{}\" is listed twice", map));
-      }
-    }
-    scene_.output.format = output["format"] == "exr"   ? Format::exr
-                           : output["format"] == "png" ? Format::png
-                                                       : Format::png16;
-    scene_.output.events = output["events"];
-    if (output.contains("precision"))
-      scene_.output.precision = output["precision"] == "half" ? Precision::half : Precision::single;
-    const json& compression = output["compression"];
-    scene_.output.compression = compression == "zip"   ? Compression::zip
-                                : compression == "piz" ? Compression::piz
-                                                       : Compression::none;
-  }
-
   Document& document_;
   json written_water_;
   Scene scene_;
 };
 
-}  // namespace
-
-Scene load_scene(const std::string& file_or_preset, const std::vector<std::string>& settings) {
-  Document document = read_document(file_or_preset, settings);
+Scene scene_from(Document document) {
   json written_water = document.root.value("water", json::object());
+  // A river with no sources has no waves to show.
+  if (json& root = document.root; root.contains("flow") && !root.contains("sources") && root.value("output", json::object()).is_object())
+    root["output"].emplace("maps", json{"flow"});
   validate(document);
   document.problems.throw_if_any();
   return SceneBuilder(document, std::move(written_water)).build();
+}
+
+}  // namespace
+
+Scene load_scene(const std::string& file_or_preset, const std::vector<std::string>& settings) {
+  return scene_from(read_document(file_or_preset, settings));
+}
+
+Scene resolved_scene(const json& root, const std::string& label) {
+  Document document{root};
+  document.origins.assign("", {label, {}});
+  return scene_from(std::move(document));
 }
 
 }  // namespace ripplebake

@@ -12,8 +12,9 @@
 #include <vector>
 
 #include "core/geometry.h"
+#include "scene/flow.h"
 #include "scene/origins.h"
-#include "scene/sources.h"
+#include "scene/output.h"
 
 namespace ripplebake {
 
@@ -119,6 +120,7 @@ struct Timing {
   int frames = 0;
   double start = 0;
   bool loops = false;
+  double shutter = 0;  // the share of a frame that it is open
 
   double length() const { return frames / fps; }
   // In a loop, the nearest frequency, in rad/s, that makes a whole number of cycles, and at least one.
@@ -154,22 +156,6 @@ struct Probe {
   Vec2 position;
 };
 
-enum class Format { exr, png, png16 };
-enum class Precision { half, single };
-enum class Compression { zip, none, piz };
-
-struct Output {
-  std::vector<std::string> wave_maps;   // a frame at a time, from the solver
-  std::vector<std::string> shore_maps;  // one image each
-  Format format = Format::exr;
-  std::optional<Precision> precision;  // else each map's own
-  Compression compression = Compression::zip;
-  double fade = 0;  // m
-  bool events = false;
-
-  bool bakes(const std::string& wave_map) const { return std::count(wave_maps.begin(), wave_maps.end(), wave_map) > 0; }
-};
-
 struct Scene {
   std::string name;
   std::uint64_t seed = 0;
@@ -181,6 +167,7 @@ struct Scene {
   std::vector<Boundary> boundaries;
   ShoreOptions shore;
   std::vector<Source> sources;
+  std::optional<Flow> flow;
   Timing time;
   Light light;
   FoamOptions foam;
@@ -193,6 +180,7 @@ struct Scene {
   std::vector<std::string> notes;     // what was changed to fit a loop or a tile
 
   bool has_waves() const { return !output.wave_maps.empty() || !probes.empty() || output.events; }
+  bool has_uneven_bed() const { return terrain || flow; }
   bool is_open(Side side) const { return open_sides[static_cast<int>(side)]; }
   bool has_open_side() const { return std::count(open_sides.begin(), open_sides.end(), true) > 0; }
   // The boat that the picture moves with, if any. It is then the only source.
@@ -205,5 +193,8 @@ struct Scene {
 // Reads a scene file or a preset, with what it extends, applies `settings` (KEY=VALUE) and validates it all.
 // Throws InputError listing every problem. Of the files that the scene names, only CSV files are opened.
 Scene load_scene(const std::string& file_or_preset, const std::vector<std::string>& settings = {});
+
+// The same, of a manifest's `scene`. `label` begins its messages.
+Scene resolved_scene(const nlohmann::json& root, const std::string& label);
 
 }  // namespace ripplebake

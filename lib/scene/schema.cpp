@@ -62,13 +62,15 @@ void append_tables(const std::string& title, const Type& type, std::string& page
                         key.has_default() ? '`' + key.fallback + '`' : key.fallback, key.meaning);
   }
   for (const Key& key : type.keys) {
-    if (key.type.kind == Kind::object) append_tables('`' + key.name + '`', key.type, page);
+    if (key.type.kind == Kind::object && !key.type.is_by_map) append_tables('`' + key.name + '`', key.type, page);
     const Type& list = key.type.kind == Kind::either ? key.type.parts[0] : key.type;
     if (list.kind != Kind::list) continue;
-    const Type& item = list.parts[0];
-    if (item.kind == Kind::object) append_tables('`' + key.name + "[]`", item, page);
+    const Type& item = list.parts[0].kind == Kind::either ? list.parts[0].parts[0] : list.parts[0];
+    // A branch has a river's keys, which have just been listed.
+    if (item.kind == Kind::object && key.name != "branches") append_tables('`' + key.name + "[]`", item, page);
     if (item.kind != Kind::tagged) continue;
     for (std::size_t form = 0; form < item.parts.size(); ++form) {
+      if (item.parts[form].keys.size() == 1) continue;  // it has only its type
       append_tables(fmt::format(R"(`{}[]` with `"type": "{}"`)", key.name, item.names[form]), item.parts[form], page);
     }
   }

@@ -133,7 +133,8 @@ Type source() {
                  {"oscillator", oscillator()},
                  {"swell", swell()},
                  {"wind", wind()},
-                 {"gerstner", gerstner()}});
+                 {"gerstner", gerstner()},
+{"calibration", {}}});
 }
 
 }  // namespace ripplebake::key_types

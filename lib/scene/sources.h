@@ -105,7 +105,10 @@ struct Gerstner {
   std::vector<GerstnerWave> waves;
 };
 
-using Source = std::variant<Drop, Rain, DropList, Boat, Body, Oscillator, Swell, Wind, Gerstner>;
+// A picture by which to check an engine's set-up.
+struct Calibration {};
+
+using Source = std::variant<Drop, Rain, DropList, Boat, Body, Oscillator, Swell, Wind, Gerstner, Calibration>;
 
 // Calls `visit(source, index)` on each source of one kind.
 template <class Kind, class Visit>

@@ -31,6 +31,10 @@ inline DropShape to_shape(const nlohmann::json& name) {
   return name == "gaussian" ? DropShape::gaussian : DropShape::crater;
 }
 
+inline Side to_side(const nlohmann::json& name) {
+  return name == "west" ? Side::west : name == "east" ? Side::east : name == "south" ? Side::south : Side::north;
+}
+
 inline Channel to_channel(const std::string& name) {
   static const std::map<std::string, Channel> kChannels = {
       {"auto", Channel::automatic}, {"brightness", Channel::brightness},

@@ -74,7 +74,7 @@ Shore find_shore(const Scene& scene) {
     reading("/terrain/file", [&] {
       terrain.emplace(*scene.terrain, scene.texels);
       notes.push_back(terrain->note());
-      waters.push_back(terrain->water_below(scene.water.level, scene.texels, scene.wraps));
+      if (!scene.flow) waters.push_back(terrain->water_below(scene.water.level, scene.texels, scene.wraps));
     });
   }
   for (std::size_t i = 0; i < scene.boundaries.size(); ++i) {
@@ -104,6 +104,17 @@ Shore find_shore(const Scene& scene) {
   for (auto& [share, outlines] : absorbing)
     shore.absorbers.push_back({share, merge(std::move(outlines.waters), outlines.regions, scene.texels)});
   return shore;
+}
+
+void flood(Shore& shore, Stream stream, Shoreline line, const Scene& scene) {
+  Shore flooded = shore_within(merge({std::move(line), std::move(shore.line)}, {}, scene.texels), scene, shore.notes);
+  if (flooded.line.empty()) {
+    throw InputError("{}: there is no water; give an inlet more discharge, or an outlet a level above the bed", scene.origins.place("/flow"));
+  }
+  flooded.terrain = std::move(shore.terrain);
+  flooded.absorbers = std::move(shore.absorbers);
+  flooded.stream = std::make_shared<const Stream>(std::move(stream));
+  shore = std::move(flooded);
 }
 
 Shore shore_within(Shoreline line, const Scene& scene, std::vector<std::string> notes) {

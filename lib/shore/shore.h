@@ -5,6 +5,7 @@
 
 #include "scene/scene.h"
 #include "shore/ring.h"
+#include "shore/stream.h"
 #include "shore/terrain.h"
 #include "shore/water_mask.h"
 
@@ -21,6 +22,7 @@ struct Shore {
   WaterMask wet_centres;
   double water_share = 0;  // of the domain's area
   std::optional<Terrain> terrain;
+  std::shared_ptr<const Stream> stream;
   std::vector<Absorber> absorbers;
   std::vector<std::string> notes;  // how each file was read
 
@@ -31,6 +33,10 @@ struct Shore {
 // Water is what the terrain and every boundary leave as water. Throws InputError for a file that cannot be read,
 // and for a scene with no water.
 Shore find_shore(const Scene& scene);
+
+// With `flow`, that is only what the boundaries leave. This then makes it the solved river's, whose outline is `line`.
+// Throws InputError if that has no water.
+void flood(Shore& shore, Stream stream, Shoreline line, const Scene& scene);
 
 // The rest of a Shore, from its line. Specks are removed first.
 Shore shore_within(Shoreline line, const Scene& scene, std::vector<std::string> notes);

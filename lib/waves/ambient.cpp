@@ -53,6 +53,7 @@ std::vector<std::unique_ptr<Ambient>> make_ambient(const AmbientContext& context
   for (const Source& source : context.scene.sources) {
     if (const auto* swell = std::get_if<Swell>(&source)) all.push_back(make_swell(context, *swell));
     if (const auto* gerstner = std::get_if<Gerstner>(&source)) all.push_back(make_gerstner(context, *gerstner));
+    if (std::holds_alternative<Calibration>(source)) all.push_back(make_calibration(context));
     if (const auto* wind = std::get_if<Wind>(&source)) all.push_back(make_sea(context, *wind, winds++));
   }
   return all;
@@ -77,9 +78,11 @@ void check_ambient(Scene& scene, const WavePlan& plan) {
                      2 * kPi / scene.time.fitted(frequency)));
   };
 
+  if (plan.carries_ambient && has_source<Calibration>(scene.sources))
+    throw InputError("{}: a calibration picture is not waves, so it needs open or wrapped edges and no land", scene.origins.place("/sources"));
   for_each_source<Swell>(scene.sources, [&](const Swell& swell, std::size_t i) {
     if (plan.grid.margin(swell.edge) == 0) {
-      throw InputError("{}: that edge is all land, so no swell can enter by it",
+      throw InputError("{}: that edge is all land, or the picture is one texel across, so no swell can enter by it",
                        scene.origins.place(fmt::format("/sources/{}/edge", i)));
     }
     check_length(i, "/period", wavenumber_of(scene.water, 2 * kPi / swell.period));

@@ -65,6 +65,7 @@ class SustainedWaves : public Ambient {
 
 std::unique_ptr<Ambient> make_swell(const AmbientContext& context, const Swell& swell);
 std::unique_ptr<Ambient> make_gerstner(const AmbientContext& context, const Gerstner& gerstner);
+std::unique_ptr<Ambient> make_calibration(const AmbientContext& context);
 std::unique_ptr<Ambient> make_sea(const AmbientContext& context, const Wind& wind, std::uint64_t index);
 
 }  // namespace ripplebake

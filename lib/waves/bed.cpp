@@ -42,20 +42,26 @@ double depth_felt(const Water& water, const Excitation& excitation) {
 
 }  // namespace
 
-Raster<float> depths_on(const Grid& grid, const Terrain& terrain, double level) {
+Raster<float> depths_on(const Grid& grid, const Scene& scene, const Shore& shore) {
+  if (shore.stream) {
+    return tabulate<float>(grid.width, grid.height, [&](int x, int y) {
+      return blend_at(shore.stream->depth, scene.texels.to_cells(grid.to_world({x + 0.5, y + 0.5})));
+    });
+  }
+  const double level = scene.water.level;
   Raster<float> depths(grid.width, grid.height);
   tbb::parallel_for(0, grid.height, [&](int y) {
     const std::span<float> row(depths.row(y), grid.width);
-    terrain.read_texel_row(grid, y, row);
+    shore.terrain->read_texel_row(grid, y, row);
     for (float& value : row) value = std::isnan(value) ? 0 : static_cast<float>(level - value);
   });
   return depths;
 }
 
-Bed find_bed(const Scene& scene, const Terrain& terrain, const Excitation& excitation, const SolverGrid& grid,
+Bed find_bed(const Scene& scene, const Shore& shore, const Excitation& excitation, const SolverGrid& grid,
              const WaterMask& wet_cells) {
   Bed bed;
-  bed.true_depths = grid.extended(depths_on(grid.picture_cells(), terrain, scene.water.level));
+  bed.true_depths = grid.extended(depths_on(grid.picture_cells(), scene, shore));
   bed.deepest = depth_felt(scene.water, excitation);
   // Where the typical wave would be five cells long.
   const double frequency = angular_frequency(scene.water, excitation.typical_wavenumber());

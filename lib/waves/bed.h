@@ -6,9 +6,9 @@
 
 namespace ripplebake {
 
-// Metres from the terrain up to the water's level, at the centre of each cell of a grid over the domain: negative on
+// Metres from the terrain up to the water's level, or a river's solved depth, at the centre of each cell of a grid over the domain: negative on
 // land, and 0 where there is no data.
-Raster<float> depths_on(const Grid& grid, const Terrain& terrain, double level);
+Raster<float> depths_on(const Grid& grid, const Scene& scene, const Shore& shore);
 
 struct Bed {
   Raster<float> true_depths;  // m, by cell, margins included
@@ -23,7 +23,7 @@ struct Bed {
   bool is_level() const { return depths.values.empty(); }
 };
 
-Bed find_bed(const Scene& scene, const Terrain& terrain, const Excitation& excitation, const SolverGrid& grid,
+Bed find_bed(const Scene& scene, const Shore& shore, const Excitation& excitation, const SolverGrid& grid,
              const WaterMask& wet_cells);
 
 }  // namespace ripplebake

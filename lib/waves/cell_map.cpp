@@ -50,15 +50,19 @@ bool CellMap::is_open_water(const Window& window) const {
   return common == kLinkAll;
 }
 
-Raster<std::uint8_t> CellMap::joined_to(Cell start, const Window& window) const {
+Raster<std::uint8_t> CellMap::joined_to(const std::vector<Cell>& starts, const Window& window) const {
   Raster<std::uint8_t> near(window.width(), window.height());
   copy(links, window, near.values.data(), near.width);
-  if (!window.contains(start) || near.at(start.x - window.left, start.y - window.top) == 0) {
+  std::vector<Cell> open;
+  for (const Cell start : starts) {
+    if (window.contains(start) && near.at(start.x - window.left, start.y - window.top) != 0) open.push_back({start.x - window.left, start.y - window.top});
+  }
+  if (open.empty()) {
     for (std::uint8_t& cell : near.values) cell = static_cast<std::uint8_t>(cell != 0);
     return near;
   }
   Raster<std::uint8_t> joined(near.width, near.height);
-  for (std::vector<Cell> open{{start.x - window.left, start.y - window.top}}; !open.empty();) {
+  while (!open.empty()) {
     auto [x, y] = open.back();
     open.pop_back();
     if (joined.at(x, y) != 0) continue;

@@ -45,9 +45,9 @@ struct CellMap {
   }
 
   bool is_open_water(const Window& window) const;
-  // 1 for the cells that water joins to `start` without leaving the window. From land, or from outside the window,
-  // that is all the water in it.
-  Raster<std::uint8_t> joined_to(Cell start, const Window& window) const;
+  // 1 for the cells that water joins to any of `starts` without leaving the window. If none of them is on its
+  // water, that is all the water in it.
+  Raster<std::uint8_t> joined_to(const std::vector<Cell>& starts, const Window& window) const;
 };
 
 }  // namespace ripplebake

@@ -13,9 +13,11 @@ constexpr std::uint64_t kGustLabel = ~std::uint64_t{0};
 
 }  // namespace
 
-double first_motion(const Scene& scene, double lead) {
+double first_motion(const Scene& scene, double lead, bool has_standing_waves) {
   constexpr double kForgottenAfter = 16.2;  // lifetimes
   double first = has_source<Body, Swell, Wind, Gerstner>(scene.sources) ? 0 : scene.time.end();
+  // A river has been running for ever.
+  if (has_standing_waves) first = std::min(first, scene.time.start - lead - std::min(7 / scene.water.damping, 60.0));
   const auto starting = [&](const auto& source, std::size_t /*index*/) { first = std::min(first, source.start); };
   for_each_source<Rain>(scene.sources, starting);
   for_each_source<Boat>(scene.sources, starting);

@@ -11,7 +11,7 @@ namespace ripplebake {
 
 // No source before this matters: there is none, or damping has left under a ten-millionth of it by `lead` seconds
 // before the first frame.
-double first_motion(const Scene& scene, double lead);
+double first_motion(const Scene& scene, double lead, bool has_standing_waves);
 
 // A Poisson process over the domain. Its drops depend on the seed, the domain and its own keys alone.
 class Shower {

@@ -65,7 +65,7 @@ Range find_standing_waves(const Scene& scene, double age, double radius, double 
 
 }  // namespace
 
-Excitation::Excitation(const Scene& scene, bool carries_ambient)
+Excitation::Excitation(const Scene& scene, bool carries_ambient, const std::vector<StandingPressure>& standing)
     : water_(scene.water),
       texel_(coarser_side(scene.texels)),
       widest_(std::max(scene.texels.size.x, scene.texels.size.y) / 2),
@@ -73,8 +73,13 @@ Excitation::Excitation(const Scene& scene, bool carries_ambient)
   add_drops(scene);
   add_movers(scene);
   if (carries_ambient) add_ambient(scene);
+  if (!standing.empty()) {
+    const auto [longest, shortest] = std::minmax_element(standing.begin(), standing.end(), [](const auto& a, const auto& b) { return a.k < b.k; });
+    // The current soon takes them away.
+    for (const auto& rock : {longest, shortest}) add_bump(DropShape::crater, rock->pressure.spread.x, 1, -rock->pressure.strength);
+  }
   if (kinds_.empty()) return;
-  tones_ = find_tones(scene, carries_ambient);
+  if (!scene.flow) tones_ = find_tones(scene, carries_ambient);
   for (const Kind& kind : kinds_) band_edge_ = std::max(band_edge_, wavenumber_below(kind, 1 - 5e-5));
   band_edge_ = std::max(band_edge_, standing_.high);
   typical_ = wavenumber_below(
@@ -119,7 +124,7 @@ void Excitation::add_drops(const Scene& scene) {
     add_bump(std::get<DropShape>(key), size.radius, size.age, size.height);
     band_edge_ = std::max(band_edge_, wavenumber_below(kinds_.back(), 1 - 5e-5));
   }
-  if (oldest_impulse > 0 && !scene.has_open_side() && !scene.terrain)
+  if (oldest_impulse > 0 && !scene.has_open_side() && !scene.has_uneven_bed())
     standing_ = find_standing_waves(scene, oldest_impulse, largest_radius_, band_edge_);
 }
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "scene/scene.h"
+#include "waves/current.h"
 
 namespace ripplebake {
 
@@ -14,7 +14,7 @@ class Excitation {
  public:
   Excitation() = default;
   // Swell, wind and Gerstner waves count only if the solver `carries_ambient`.
-  Excitation(const Scene& scene, bool carries_ambient);
+  Excitation(const Scene& scene, bool carries_ambient, const std::vector<StandingPressure>& standing);
 
   bool is_still() const { return kinds_.empty(); }
   // rad/m. All but a twenty-thousandth of each kind of wave's energy lies at lower wavenumbers.

@@ -57,7 +57,7 @@ Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
   // Over terrain the fit cannot cancel the grid's own dispersion at every depth, and waves shorten in the shallows.
   const auto error_on = [&](const Grid& grid) {
     const double error = anisotropy_error(scene.water, excitation, grid);
-    if (!scene.terrain) return error;
+    if (!scene.has_uneven_bed()) return error;
     if (is_too_oblong(grid)) return 1e9;
     constexpr double kCellsPerWavelength = 20;
     return std::max(error, kGoodEnough * square(excitation.typical_wavenumber() * coarser_side(grid) *

@@ -80,7 +80,7 @@ void Sideways::apply(Floats values, Terms terms, Floats addend) {
     combine(device_, basin.cells(), potential_, {.first = potential_, .weights = out_of_series_});
 }
 
-void Sideways::find(const SolverState& state, MotionFields result) {
+void Sideways::find(WaveSolver& solver, const SolverState& state, MotionFields result) {
   const Stencil& stencil = stepper_.basin().stencil;
   if (motion_ == Motion::shift) {
     apply(state.levels.current, of_height_, 0);
@@ -96,6 +96,8 @@ void Sideways::find(const SolverState& state, MotionFields result) {
       const double lag = -water_.gravity * plan_.steps.step * std::tan(turn / 2) / turn;
       combine(device_, stencil.cells, potential_, {.first = potential_, .second = state.levels.current, .lag = lag});
     }
+    // A pressure speeds the water up over that half step just as a height does.
+    solver.add_pressure(potential_, -chop(water_, 1e-3 / water_.depth) * square(angular_frequency(water_, 1e-3 / water_.depth)) * plan_.steps.step / 2);
   }
   const Grid& cells = plan_.water.cells.grid;
   device_.run<Pass::slope>(

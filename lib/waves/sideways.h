@@ -12,7 +12,7 @@ class Sideways {
   Sideways(Device& device, const Water& water, const WavePlan& plan, Stepper& stepper, Motion motion);
 
   // In metres or m/s, by cell.
-  void find(const SolverState& state, MotionFields result);
+  void find(WaveSolver& solver, const SolverState& state, MotionFields result);
 
  private:
   Terms fit(const std::function<double(double turn)>& factor);

@@ -59,11 +59,11 @@ void SolverGrid::copy_ghosts(Raster<float>& by_cell) const {
 SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const WaterMask& wet) {
   constexpr int kWidestSponge = 4096;
   const Grid& picture = scene.texels;
-  // An axis of one texel carries no wave, so there is nothing to copy.
+  // An axis of one texel carries no wave, so it needs no margin.
   SolverGrid grid{picture,
                   {scene.wraps.east_west && picture.width > 1, scene.wraps.north_south && picture.height > 1},
                   choose_refinement(scene, excitation)};
-  if (scene.terrain && !excitation.is_still() && is_too_oblong(grid.picture_cells())) {
+  if (scene.has_uneven_bed() && !excitation.is_still() && is_too_oblong(grid.picture_cells())) {
     throw InputError("{}: these texels are too oblong for waves over terrain; give one number, which makes them square",
                      scene.origins.place("/domain/resolution"));
   }
@@ -72,7 +72,7 @@ SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const W
     const bool is_column = side == Side::west || side == Side::east;
     int& margin = grid.margins[static_cast<int>(side)];
     if (is_column ? grid.wraps.east_west : grid.wraps.north_south) margin = kBorderColumns;
-    if (!scene.is_open(side) || !has_water_along(side, wet)) continue;
+    if (!scene.is_open(side) || (is_column ? picture.width : picture.height) == 1 || !has_water_along(side, wet)) continue;
     const double texels = sponge / (is_column ? picture.dx() : picture.dy());
     if (texels > kWidestSponge) {
       throw InputError(

@@ -46,15 +46,16 @@ void Stamper::stamp_together(std::span<const Footprint> footprints, StampParams 
   const Window window = map_.window_over(low, high);
   if (window.is_empty()) return;
 
-  // A long source may cross land, so only a compact one keeps to the water that its centre is in.
   Raster<std::uint8_t> joined;
   if (map_.has_land && !map_.is_open_water(window)) {
-    const Vec2 centre = first - skipped;
-    const bool is_compact = footprints[0].half_size.x <= 2 * footprints[0].spread.x;
-    joined =
-        map_.joined_to(is_compact ? Cell{static_cast<int>(std::floor(centre.x)), static_cast<int>(std::floor(centre.y))}
-                                  : Cell{window.left - 1, 0},
-                       window);
+    const Footprint& print = footprints[0];
+    const int samples = static_cast<int>(std::min(print.half_size.x / print.spread.x, 1e5));
+    std::vector<Cell> spine;
+    for (int i = -samples; i <= samples; ++i) {
+      const Vec2 at = grid.to_cells(print.centre + i * print.spread.x * towards(print.heading)) - skipped;
+      spine.push_back({static_cast<int>(std::clamp(std::floor(at.x), -1e9, 1e9)), static_cast<int>(std::clamp(std::floor(at.y), -1e9, 1e9))});
+    }
+    joined = map_.joined_to(spine, window);
   }
 
   params.cells = layout_for(grid.width, grid.height);

@@ -1,4 +1,4 @@
-// Puts smooth footprints on fields, where water joins them to their centres.
+// Puts smooth footprints on fields, where water joins them to their centre lines.
 #pragma once
 
 #include <span>

@@ -137,7 +137,7 @@ std::int64_t frames_per_step(const StepNeeds& needs, double longest) {
   constexpr double kStraightTurn = 0.08;
   constexpr double kNegligibleDecay = 0.001;
   const Scene& scene = needs.scene;
-  if (scene.followed_boat() != nullptr) return 1;
+  if (scene.followed_boat() != nullptr || scene.flow) return 1;
   const double k = needs.excitation.band_edge();
   double step = kStraightTurn / angular_frequency(scene.water, k);
   if (const std::optional<Range> tones = needs.excitation.tones()) {

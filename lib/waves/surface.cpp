@@ -68,7 +68,7 @@ MotionFields Surface::memory_of(Stage& stage, Motion motion, const Layout& layou
 MotionFields Surface::solved(Motion motion, MotionFields result) {
   std::optional<Sideways>& sideways = sideways_[static_cast<int>(motion)];
   if (!sideways) sideways.emplace(device_, scene_.water, plan_, solver_->stepper(), motion);
-  sideways->find(state_, result);
+  sideways->find(*solver_, state_, result);
   return result;
 }
 
@@ -85,6 +85,11 @@ MotionFields Surface::cells(Motion motion) {
       waves->add(motion, (time.loops ? wrapped(frame_, time.frames) : frame_) / time.fps, fields, own());
       fields = own();
     }
+  }
+  if (motion == Motion::drift && plan_.stream) {
+    if (!current_) current_.emplace(device_, scene_, *plan_.stream, plan_.water.cells.grid, plan_.water.wet);
+    current_->add(fields, own());
+    fields = own();
   }
   if (fields[0] == 0) fields = own();  // as nothing has yet been put there, it is still water
 

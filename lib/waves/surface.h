@@ -60,6 +60,7 @@ class Surface {
   Floats averages_ = 0;
   Floats spare_ = 0;
   std::optional<WaveSolver> solver_;
+  std::optional<Current> current_;
   std::array<std::optional<Sideways>, 3> sideways_;
   std::vector<std::unique_ptr<Ambient>> closed_forms_;
 

@@ -22,7 +22,7 @@ double run_in(const Scene& scene, WavePlan& plan) {
     throw InputError(
         "{}: at {:g} per second this loop would take {} to settle, past the limit of 1,000 clip lengths; raise it to "
         "at "
-        "least {:.2g}, and best to {:.2g} or more, or let the waves leave by an \"open\" edge",
+        "least {:.2g}, and best to {:.2g} or more",
         scene.origins.place("/water/damping"), scene.water.damping,
         std::isfinite(seconds) ? fmt::format("{:.3g} s", seconds) : "for ever",
         1.05 * kRunInLifetimes / limits::kRunInClips / clip, kRunInLifetimes / 10 / clip);
@@ -55,12 +55,12 @@ void fit_course_to_cells(Scene& scene, const Grid& cells) {
 }  // namespace
 
 WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet) {
-  if (shore.terrain) {
+  if (scene.has_uneven_bed()) {
     if (scene.water.model == WaveModel::classic) {
       throw InputError("{}: the classic model has one speed, so it cannot feel the terrain; use \"dispersive\"",
                        scene.origins.place("/water/model"));
     }
-    const Raster<float> depths = depths_on(scene.texels, *shore.terrain, scene.water.level);
+    const Raster<float> depths = depths_on(scene.texels, scene, shore);
     float deepest = 1e-4f;
     for (std::size_t i = 0; i < depths.values.size(); ++i)
       deepest = std::max(deepest, depths.values[i] * wet.values[i]);
@@ -70,10 +70,12 @@ WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet) {
   const auto is_walled = [&](bool wraps, Side first, Side second) {
     return !wraps && !(scene.is_open(first) && scene.is_open(second));
   };
-  plan.carries_ambient = scene.terrain || has_land(shore, wet) ||
+  plan.carries_ambient = scene.has_uneven_bed() || has_land(shore, wet) ||
                          is_walled(scene.wraps.east_west, Side::west, Side::east) ||
                          is_walled(scene.wraps.north_south, Side::south, Side::north);
-  plan.excitation = Excitation(scene, plan.carries_ambient);
+  plan.standing = find_standing_pressures(scene, shore);
+  plan.stream = shore.stream;
+  plan.excitation = Excitation(scene, plan.carries_ambient, plan.standing);
   plan.grid = choose_grid(scene, plan.excitation, wet);
   return plan;
 }
@@ -82,12 +84,12 @@ void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMas
   check_ambient(scene, plan);
   plan.water = find_wet_cells(shore, wet, plan.grid);
   if (plan.is_still()) return;
-  if (shore.terrain) plan.bed = find_bed(scene, *shore.terrain, plan.excitation, plan.grid, plan.water.wet);
+  if (scene.has_uneven_bed()) plan.bed = find_bed(scene, shore, plan.excitation, plan.grid, plan.water.wet);
   plan.losses = find_losses(scene, shore, plan.excitation, plan.grid, plan.bed);
   if (scene.time.loops && scene.followed_boat() != nullptr) fit_course_to_cells(scene, plan.grid.cells());
 
   const double lead = plan.lead_frames / scene.time.fps;
-  plan.first_time = scene.time.loops ? scene.time.start - run_in(scene, plan) : first_motion(scene, lead);
+  plan.first_time = scene.time.loops ? scene.time.start - run_in(scene, plan) : first_motion(scene, lead, !plan.standing.empty());
   const double before = scene.time.start - plan.first_time;
   const StepNeeds needs{scene, plan.excitation, plan.grid.cells(), plan.water.is_cut(), before + scene.time.length()};
   plan.steps = plan.bed.is_level() ? plan_steps(needs) : plan_bed_steps(needs, plan.bed);

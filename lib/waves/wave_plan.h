@@ -13,6 +13,8 @@ struct WavePlan {
   // In open water, swell, wind and Gerstner waves are added to the solver's in closed form. Where there is any land,
   // wall or terrain for them to meet, the solver carries them.
   bool carries_ambient = false;
+  std::shared_ptr<const Stream> stream;
+  std::vector<StandingPressure> standing;
   Excitation excitation;
   SolverGrid grid;
 
@@ -30,6 +32,7 @@ struct WavePlan {
   bool is_sure_to_settle = false;
   double onset = 0;  // s of the run-in, over which the steady sources set in
 
+  int instants_per_frame = 1;  // the solver's frames to each of the clip's
   int lead_frames = 0;    // before the first, which a map must see
   double step_count = 0;  // that the bake is expected to take
 

@@ -17,12 +17,25 @@ WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan)
       injector_(device, scene, plan, stepper_),
       ambient_({device, scene, plan}),
       movers_(find_movers(scene, plan.bed, plan.water.cells.grid)),
-      pressures_(movers_.size()),
       stamper_(device, plan.water.cells),
       next_step_(plan.first_step) {
   state_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
   if (plan.steps.frames_per_step > 1)
     blended_ = {keep_(allocate_floats(device, cells_)), keep_(allocate_floats(device, cells_))};
+  for (const StandingPressure& rock : plan.standing) {
+    const double settling = 4 * kPi / std::sqrt(scene.water.gravity * rock.k);
+    const auto at = [=, first = plan.first_time, loops = scene.time.loops](double time) {
+      Contact contact{rock.pressure};
+      if (!loops) contact.pressure.strength *= eased((time - first) / settling);
+      return contact;
+    };
+    movers_.push_back({at, 0, rock.pressure.spread.x});
+  }
+  pressures_.resize(movers_.size());
+  if (plan.stream) {
+    current_.emplace(device, scene, *plan.stream, plan.water.cells.grid, plan.water.wet);
+    spare_ = keep_(allocate_floats(device, cells_));
+  }
   const Losses& losses = plan.losses;
   if (losses.is_none()) return;
   kept_ = keep_(upload_field(device, tabulate<float>(cells_.width, cells_.height, [&](int x, int y) {
@@ -75,17 +88,20 @@ void WaveSolver::settle(const StepListener& on_step) {
   const double fall = std::exp(-scene_.water.damping * scene_.time.length());
 
   int calm_laps = 0;
-  for (int laps = 0; !plan_.is_sure_to_settle || next_step_ <= end; ++laps) {
+  // The damping's bound is on the error beside the whole state, of which the first frame may be a small part.
+  const std::int64_t last_chance = (end - plan_.first_step) / 4 + end;
+  double change = 0;
+  for (int laps = 0; !plan_.is_sure_to_settle || next_step_ <= (laps > 2 && change * fall > 0.8 * kSeamTolerance ? last_chance : end); ++laps) {
     do take_step(0, on_step);
     while (within_loop(next_step_) != 1);
-    const double change = gauge.since_mark(in_picture());
+    change = gauge.since_mark(in_picture());
     gauge.mark(in_picture());
     // The first lap is a part of one. A picture that is still may only be waiting for waves from outside it.
-    calm_laps = laps > 0 && onset() == 1 && change * fall < 0.6 * kSeamTolerance ? calm_laps + 1 : 0;
+    calm_laps = laps > 0 && onset() == 1 && change * fall < 0.4 * kSeamTolerance ? calm_laps + 1 : 0;
     if (calm_laps > (change == 0 ? 100 : 0)) break;
     if (laps > limits::kRunInClips) {
       throw InputError(
-          "{}: after 1,000 clip lengths the loop still changes by {:.2g}% a clip, as some waves cannot leave; raise it",
+          "{}: after 1,000 clip lengths the loop still changes by {:.3g}% a clip, as some waves cannot leave; raise it",
           scene_.origins.place("/water/damping"), 100 * change);
     }
   }
@@ -106,6 +122,10 @@ void WaveSolver::take_step(double before_end, const StepListener& on_step) {
   if (is_pressed) press(-2 * stepper_.decay(), -1);
 
   const Vec2 moved = whole_cells_travelled(within) - whole_cells_travelled(within - 1);
+  if (current_ && !is_still_) {
+    current_->carry(state_.current, spare_, plan_.steps.step);
+    current_->carry(state_.previous, spare_, plan_.steps.step);
+  }
   for (const Floats level : {state_.current, state_.previous}) {
     if (length(moved) > 0) slide(device_, cells_, level, level, stepper_.scratch().sweeps[0].current, moved);
     if (kept_ != 0 && !is_still_) combine(device_, cells_, level, {.first = level, .weights = kept_});
@@ -153,6 +173,13 @@ bool WaveSolver::find_pressures(std::int64_t within) {
     }
   }
   return any;
+}
+
+void WaveSolver::add_pressure(Floats field, double gain) {
+  find_pressures(within_loop(next_step_ - 1));
+  for (const std::vector<Footprint>& prints : pressures_)
+    stamper_.stamp(prints, {.first = field, .second = field, .planes = 1, .first_gains = {single(gain)}});
+  copy_ghosts(device_, stepper_.basin(), {field, field});
 }
 
 void WaveSolver::press(float onto_current, float onto_previous) {

@@ -27,6 +27,8 @@ class WaveSolver {
   // InputError if it cannot.
   SolverState advance_to(int frame, const StepListener& on_step);
 
+  // Adds the movers' pressure at the last step's end, in metres of water, times `gain`.
+  void add_pressure(Floats field, double gain);
   Stepper& stepper() { return stepper_; }
 
  private:
@@ -55,11 +57,13 @@ class WaveSolver {
   std::vector<Mover> movers_;
   std::vector<std::vector<Footprint>> pressures_;  // of each mover, for this step
   Stamper stamper_;
+  std::optional<Current> current_;
 
   BufferKeeper keep_;
   Levels state_;
   Floats kept_ = 0;  // by cell, the share of all motion that a step's losses leave; null if there are none
   Levels blended_;
+  Floats spare_ = 0;
 
   std::int64_t next_step_;
   std::int64_t steps_taken_ = 0;

@@ -5,9 +5,15 @@
 
 namespace ripplebake::test {
 
+Job solved_job(const json& scene, Device& device) {
+  Job job = prepare_job(scene_of(scene));
+  solve_flow(job, device);
+  return job;
+}
+
 Simulation::Simulation(const json& scene, std::unique_ptr<Device> device)
     : device_(std::move(device)),
-      job_(prepare_job(scene_of(scene))),
+      job_(solved_job(scene, *device_)),
       maps_(*device_, job_.scene, job_.shore, job_.wet, job_.waves) {}
 
 std::vector<Plane> Simulation::map(const std::string& name, int frame) {
@@ -15,7 +21,7 @@ std::vector<Plane> Simulation::map(const std::string& name, int frame) {
   const int channels = kind.needs(job_.scene, job_.waves.grid).channels;
   const int pitch = frame_pitch(job_.scene);
   const Buffer samples = device_->allocate(sizeof(float) * channels * pitch * grid().height, Access::read_back);
-  maps_.move_to(frame);
+  maps_.move_to(frame * job_.waves.instants_per_frame);
   maps_.draw(kind, {samples.address, pitch, channels, 0, 0});
   device_->read_back(samples);
   device_->submit()();
@@ -34,7 +40,7 @@ double Simulation::volume(int frame) {
   const WetCells& water = job_.waves.water;
   const Layout cells = layout_for(water.wet.width, water.wet.height);
   const Buffer copy = allocate_floats(*device_, cells, Access::read_back);
-  maps_.move_to(frame);
+  maps_.move_to(frame * job_.waves.instants_per_frame);
   combine(*device_, cells, copy.address, {maps_.surface().cell_heights()});
   device_->read_back(copy);
   device_->submit()();

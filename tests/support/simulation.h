@@ -12,6 +12,9 @@ namespace ripplebake::test {
 
 using Plane = Raster<float>;
 
+// With its river solved, if it has one.
+Job solved_job(const json& scene, Device& device = *make_cpu_device());
+
 class Simulation {
  public:
   explicit Simulation(const json& scene, std::unique_ptr<Device> device = make_cpu_device());

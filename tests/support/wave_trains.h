@@ -46,7 +46,7 @@ class Train {
   explicit Train(Simulation& water, const std::string& map = "height", int channel = 0)
       : grid_(water.grid()),
         real_(water.map(map, 0)[channel]),
-        imaginary_(water.map(map, water.job().scene.time.frames / 4)[channel]) {}
+        imaginary_(water.map(map, water.job().clip.frames / 4)[channel]) {}
 
   std::complex<double> at(int x, int y) const { return {real_.at(x, y), imaginary_.at(x, y)}; }
 

@@ -79,9 +79,10 @@ class CpuDevice final : public Device {
   void run_pass(Pass pass, std::span<const std::byte> params, int width, int height) override {
     if (pass == Pass::deposit) return deposit(*reinterpret_cast<const DepositParams*>(params.data()), width, height);
     constexpr int kCellsPerTask = 32768;
-    // A row of these passes is many rows of a field.
+    // A cell of these passes is many cells' work.
     const bool is_heavy = pass == Pass::fourier || pass == Pass::transpose || pass == Pass::steepest;
-    const int rows = std::max(1, kCellsPerTask / (is_heavy ? 16 : 1) / width);
+    const bool is_river = pass == Pass::river_faces || pass == Pass::river_cells;
+    const int rows = std::max(1, kCellsPerTask / (is_heavy ? 16 : is_river ? 8 : 1) / width);
     for_each(divide_up(height, rows), [&](int band) {
       cpu::run_rows(pass, params.data(), width, band * rows, std::min((band + 1) * rows, height));
     });

@@ -1,0 +1,227 @@
+#include "flow/marcher.h"
+
+#include <cstring>
+
+namespace ripplebake {
+namespace {
+
+// Cells round the water that are stepped too, so that its edge can move between one look and the next.
+constexpr int kRim = 3;
+constexpr float kWet = 2e-4f;  // m
+
+}  // namespace
+
+Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, const RiverFields& first)
+    : device_(device),
+      riverbed_(riverbed),
+      cells_(layout_for(riverbed.grid.width, riverbed.grid.height)),
+      cell_area_(riverbed.grid.dx() * riverbed.grid.dy()),
+      run_index_(divide_up(cells_.width, kRunCells), cells_.height, -1),
+      ports_(2 * element_count(cells_)),
+      ground_(upload_values(device, as_planes({&riverbed.bed, &riverbed.east, &riverbed.south, &riverbed.walls}))),
+      depths_(allocate_floats(device, cells_)),
+      faces_{allocate_planes(device, cells_, 4), allocate_planes(device, cells_, 4)},
+      ports_buffer_(allocate_planes(device, cells_, 2)) {
+  const double gravity = scene.water.gravity;
+  params_ = {.ground = ground_.address,
+             .depths = depths_.address,
+             .ports = ports_buffer_.address,
+             .cells = cells_,
+             .per_dx = single(1 / riverbed.grid.dx()),
+             .per_dy = single(1 / riverbed.grid.dy()),
+             .gravity = single(gravity),
+             .friction = single(gravity * square(scene.flow->manning)),
+             .mixing = single(scene.flow->eddy_viscosity * std::sqrt(gravity) * scene.flow->manning)};
+  for (const OutletCell& outlet : riverbed.outlets) {
+    float& port = ports_[element_count(cells_) + element_index(cells_, outlet.cell.x, outlet.cell.y)];
+    if (outlet.level) {
+      port = -1 - std::max(*outlet.level - riverbed.bed.at(outlet.cell.x, outlet.cell.y), 0.0f);
+    } else if (port >= 0) {
+      port += single(riverbed.free_froude * std::sqrt(gravity) * outlet.width / cell_area_);
+    }
+  }
+  share_inflow([&](Cell cell) { return first.depth.at(cell.x, cell.y); });
+
+  for (int y = 0; y < cells_.height; ++y) {
+    for (int x = 0; x < cells_.width; ++x) {
+      if (first.depth.at(x, y) > 0) add_runs_round({x, y});
+    }
+  }
+  for (const Inlet& inlet : riverbed.inlets) {
+    for (const Cell cell : inlet.cells) add_runs_round(cell);
+  }
+  add_runs_round(riverbed.outlets[0].cell);
+  // Rows in order suit the processor's prefetching.
+  std::sort(runs_.begin(), runs_.end(), [](Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); });
+  for (std::size_t i = 0; i < runs_.size(); ++i) run_index_.at(runs_[i].x / kRunCells, runs_[i].y) = static_cast<std::int32_t>(i);
+
+  RiverState state{std::vector<float>(runs_.size() * kRunCells * RiverState::parts)};
+  for (std::size_t i = 0; i < state.cells(); ++i) {
+    const Cell cell = cell_at(i);
+    if (cell.x >= cells_.width) continue;
+    const auto face = [&](const Raster<float>& opening, const Raster<float>& speed, Cell next, RiverState::Part part, RiverState::Part section) {
+      if (opening.at(cell.x, cell.y) == 0) return;
+      const float depth = std::min(first.depth.at(cell.x, cell.y), first.depth.at(next.x, next.y));
+      state.values[RiverState::place(i, part)] = depth > 0 ? (speed.at(cell.x, cell.y) + speed.at(next.x, next.y)) / 2 : 0;
+      state.values[RiverState::place(i, section)] = depth * opening.at(cell.x, cell.y);
+    };
+    state.values[RiverState::place(i, RiverState::depth)] = first.depth.at(cell.x, cell.y);
+    face(riverbed.east, first.east, {cell.x + 1, cell.y}, RiverState::east, RiverState::east_section);
+    face(riverbed.south, first.south, {cell.x, cell.y + 1}, RiverState::south, RiverState::south_section);
+  }
+  set_state(std::move(state));
+}
+
+bool Marcher::add_runs_round(Cell cell) {
+  const std::size_t before = runs_.size();
+  for (int y = std::max(cell.y - kRim, 0); y <= std::min(cell.y + kRim, cells_.height - 1); ++y) {
+    for (const int x : {std::max(cell.x - kRim, 0), std::min(cell.x + kRim, cells_.width - 1)}) {
+      std::int32_t& index = run_index_.at(x / kRunCells, y);
+      if (index >= 0) continue;
+      index = static_cast<std::int32_t>(runs_.size());
+      runs_.push_back({x / kRunCells * kRunCells, y});
+    }
+  }
+  return runs_.size() > before;
+}
+
+Cell Marcher::cell_at(std::size_t place) const {
+  const Cell run = runs_[place / kRunCells];
+  return {run.x + static_cast<int>(place % kRunCells), run.y};
+}
+
+std::int64_t Marcher::place_of(Cell cell) const {
+  const std::int64_t run = cell.x < 0 || cell.y < 0 ? -1 : run_index_.at(cell.x / kRunCells, cell.y);
+  return run < 0 ? -1 : run * kRunCells + cell.x % kRunCells;
+}
+
+// As Manning's formula would share it across a section with one level. Where it is all dry, the lowest cell has it.
+void Marcher::share_inflow(const std::function<float(Cell)>& depth_at) {
+  const std::vector<float> before = [&] {
+    std::vector<float> rates;
+    for (const Inlet& inlet : riverbed_.inlets) {
+      for (const Cell cell : inlet.cells) rates.push_back(ports_[element_index(cells_, cell.x, cell.y)]);
+    }
+    for (const Inlet& inlet : riverbed_.inlets) {
+      for (const Cell cell : inlet.cells) ports_[element_index(cells_, cell.x, cell.y)] = 0;
+    }
+    return rates;
+  }();
+  for (const Inlet& inlet : riverbed_.inlets) {
+    double wet_sum = 0;
+    double level_sum = 0;
+    float lowest = INFINITY;
+    for (const Cell cell : inlet.cells) {
+      wet_sum += depth_at(cell);
+      level_sum += depth_at(cell) * (depth_at(cell) + riverbed_.bed.at(cell.x, cell.y));
+      lowest = std::min(lowest, riverbed_.bed.at(cell.x, cell.y));
+    }
+    const double level = std::max(wet_sum > 0 ? level_sum / wet_sum : lowest, lowest + 1e-3);
+    std::vector<double> shares;
+    double total = 0;
+    for (const Cell cell : inlet.cells) {
+      // A sliver that a wall leaves gets only what it can pass on.
+      const double opening = std::max(riverbed_.east.at(cell.x, cell.y) + riverbed_.east.at(std::max(cell.x - 1, 0), cell.y),
+                                      riverbed_.south.at(cell.x, cell.y) + riverbed_.south.at(cell.x, std::max(cell.y - 1, 0)));
+      total += shares.emplace_back((std::min(opening, 1.0) + 1e-6) * std::pow(std::max(level - riverbed_.bed.at(cell.x, cell.y), 0.0), 5.0 / 3));
+    }
+    for (std::size_t i = 0; i < shares.size(); ++i)
+      ports_[element_index(cells_, inlet.cells[i].x, inlet.cells[i].y)] += single(inlet.discharge * shares[i] / total / cell_area_);
+  }
+  // The whole plane is sent, so a change too small to matter is taken back.
+  double change = 0;
+  auto old = before.begin();
+  for (const Inlet& inlet : riverbed_.inlets) {
+    for (const Cell cell : inlet.cells) change += std::abs(ports_[element_index(cells_, cell.x, cell.y)] - *old++) * cell_area_;
+  }
+  if (change > 0.02 * riverbed_.discharge() || uploaded_runs_ == 0) return device_.upload(ports_buffer_, std::as_bytes(std::span(ports_)));
+  old = before.begin();
+  for (const Inlet& inlet : riverbed_.inlets) {
+    for (const Cell cell : inlet.cells) ports_[element_index(cells_, cell.x, cell.y)] = *old++;
+  }
+}
+
+bool Marcher::follow_water() {
+  share_inflow([&](Cell cell) { return state_.at(place_of(cell), RiverState::depth); });
+  bool has_grown = false;
+  for (std::size_t run = 0, count = runs_.size(); run < count; ++run) {
+    const float* depths = &state_.values[RiverState::place(run * kRunCells, RiverState::depth)];
+    const auto is_wet = [](float depth) { return depth > kWet; };
+    const auto first = std::find_if(depths, depths + kRunCells, is_wet) - depths;
+    if (first == kRunCells) continue;
+    const auto last = std::find_if(std::reverse_iterator(depths + kRunCells), std::reverse_iterator(depths), is_wet).base() - depths - 1;
+    for (const auto x : {first, last}) has_grown = add_runs_round({runs_[run].x + static_cast<int>(x), runs_[run].y}) || has_grown;
+  }
+  if (has_grown) set_state(std::move(state_));
+  return has_grown;
+}
+
+void Marcher::set_state(RiverState state) {
+  state_ = std::move(state);
+  state_.values.resize(runs_.size() * kRunCells * RiverState::parts);
+  if (uploaded_runs_ != runs_.size()) {
+    Raster<std::uint8_t> has_port(run_index_.width, run_index_.height);
+    for (const OutletCell& outlet : riverbed_.outlets) has_port.at(outlet.cell.x / kRunCells, outlet.cell.y) = 1;
+    for (const Inlet& inlet : riverbed_.inlets) {
+      for (const Cell cell : inlet.cells) has_port.at(cell.x / kRunCells, cell.y) = 1;
+    }
+    std::vector<float> table;
+    for (const Cell run : runs_) table.insert(table.end(), {single(run.x), single(run.y), single(has_port.at(run.x / kRunCells, run.y))});
+    runs_buffer_ = upload_values(device_, table);
+    state_buffer_ = device_.allocate(state_.values.size() * sizeof(float), Access::read_back);
+    params_.runs = runs_buffer_.address;
+    uploaded_runs_ = runs_.size();
+  }
+  device_.upload(state_buffer_, std::as_bytes(std::span(state_.values)));
+  params_.faces = faces_[0].address;
+  device_.run<Pass::river_copy>({params_, state_buffer_.address, 1}, kRunCells, static_cast<int>(runs_.size()));
+}
+
+void Marcher::march(int steps, double least_rate) {
+  const int runs = static_cast<int>(runs_.size());
+  params_.least_rate = single(least_rate);
+  for (int step = 0; step < steps; ++step, std::swap(faces_[0], faces_[1])) {
+    params_.faces = faces_[0].address;
+    params_.next_faces = faces_[1].address;
+    device_.run<Pass::river_faces>(params_, kRunCells, runs);
+    device_.run<Pass::river_cells>(params_, kRunCells, runs);
+  }
+  params_.faces = faces_[0].address;
+  device_.run<Pass::river_copy>({params_, state_buffer_.address, 0}, kRunCells, runs);
+  device_.read_back(state_buffer_);
+  device_.submit()();
+  std::memcpy(state_.values.data(), state_buffer_.host, state_buffer_.size);
+}
+
+double Marcher::discharge(const RiverState& state, Cell cell, RiverState::Part face) const {
+  const std::int64_t place = place_of(cell);
+  if (place < 0) return 0;
+  return face == RiverState::east ? state.at(place, face) * state.at(place, RiverState::east_section) * riverbed_.grid.dy()
+                                  : state.at(place, face) * state.at(place, RiverState::south_section) * riverbed_.grid.dx();
+}
+
+// A cell's velocity is its faces' mean discharge over its own section, so that depth times velocity adds up to the
+// river's. In a sliver or a film that could be anything, so it is kept within its faces' own velocities.
+RiverFields Marcher::fields_of(const RiverState& state) const {
+  RiverFields fields{{cells_.width, cells_.height}, {cells_.width, cells_.height}, {cells_.width, cells_.height}};
+  tbb::parallel_for(std::size_t{0}, state.cells(), [&](std::size_t i) {
+    const Cell cell = cell_at(i);
+    const float depth = state.at(i, RiverState::depth);
+    if (cell.x >= cells_.width || depth == 0) return;
+    const auto velocity = [&](RiverState::Part part, RiverState::Part section, const Raster<float>& openings, Cell before) -> float {
+      const std::int64_t other = place_of(before);
+      const float own_speed = state.at(i, part);
+      const float other_speed = other < 0 ? 0 : state.at(other, part);
+      const float opening = openings.at(cell.x, cell.y) + (other < 0 ? 0 : openings.at(before.x, before.y));
+      const float flux = own_speed * state.at(i, section) + (other < 0 ? 0 : other_speed * state.at(other, section));
+      const float most = 1.5f * std::max(std::abs(own_speed), std::abs(other_speed));
+      return opening == 0 ? 0 : std::clamp(flux / (depth * opening), -most, most);
+    };
+    fields.depth.at(cell.x, cell.y) = depth;
+    fields.east.at(cell.x, cell.y) = velocity(RiverState::east, RiverState::east_section, riverbed_.east, {cell.x - 1, cell.y});
+    fields.south.at(cell.x, cell.y) = velocity(RiverState::south, RiverState::south_section, riverbed_.south, {cell.x, cell.y - 1});
+  });
+  return fields;
+}
+
+}  // namespace ripplebake

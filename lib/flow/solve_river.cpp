@@ -1,0 +1,215 @@
+// Each grid starts from the answer of one half as fine, and is marched a spell at a time. Between spells its levels are
+// corrected along its whole length.
+#include "flow/solve_river.h"
+
+#include <deque>
+
+#include "core/error.h"
+#include "flow/residual.h"
+#include "flow/route.h"
+#include "flow/stream_of.h"
+
+namespace ripplebake {
+namespace {
+
+constexpr double kDischargeTolerance = 0.004;
+constexpr double kSpeedTolerance = 0.004;
+// A mean over time comes to rest far more slowly.
+constexpr double kMeanDischargeTolerance = 0.01;
+constexpr double kMeanSpeedTolerance = 0.01;
+constexpr double kStillSpeed = 1e-4;  // m/s
+
+class Settling {
+ public:
+  Settling(Marcher& marcher, const Scene& scene, RiverMethod method)
+      : marcher_(marcher), riverbed_(marcher.riverbed()), gravity_(scene.water.gravity), method_(method) {}
+
+  // False if it never settles, even in the mean. The answer is then the last state.
+  bool run(bool needs_mean) {
+    const bool is_plain = method_ == RiverMethod::plain_march;
+    double best = INFINITY;
+    int idle_steps = 0;
+    for (int spells = 0; spells < (is_plain ? 20'000 : 1500); ++spells) {
+      const RiverState earlier = marcher_.state();
+      const int steps = march_spell(1);
+      const double error = measure(marcher_.state(), earlier, steps / crossing_steps_, kDischargeTolerance, kSpeedTolerance);
+      if (!std::isfinite(error)) return false;
+      if (error < 1 && spells > 0) return true;
+      // It is given the time to flow the river's length and more, before it is thought to be going round in circles.
+      idle_steps = error < 0.8 * best || is_spreading_ ? 0 : idle_steps + steps;
+      if (idle_steps == 0) best = error;
+      const bool only_wakes_move = convergence_.discharge_error < kMeanDischargeTolerance;
+      if (idle_steps > (only_wakes_move ? 3 * crossing_steps_ : (is_plain ? 10 : 1) * patience())) break;
+      // Should the correction and the river only chase each other, the river is left to itself.
+      if (!is_plain && !is_spreading_ && spells > 0 && convergence_.discharge_error > kDischargeTolerance / 2 && idle_steps < 8 * crossing_steps_ + 200)
+        marcher_.set_state(sections_->corrected(marcher_.state()));
+    }
+    return average(needs_mean ? 200 : 8);
+  }
+
+  const RiverState& answer() const { return mean_.values.empty() ? marcher_.state() : mean_; }
+  const Convergence& convergence() const { return convergence_; }
+
+ private:
+  double cell() const { return std::min(riverbed_.grid.dx(), riverbed_.grid.dy()); }
+  int patience() const {
+    const double length = static_cast<double>(marcher_.state().cells()) * square(cell() / riverbed_.width);  // in widths
+    return static_cast<int>(std::max(crossing_steps_ * std::max(1.5 * length, 24.0), 1500.0));
+  }
+
+  // The step that the deepest and fastest cell needs.
+  double greatest_rate() const {
+    const RiverState& state = marcher_.state();
+    double most = 0;
+    for (std::size_t i = 0; i < state.cells(); ++i) {
+      const double speed = std::abs(state.at(i, RiverState::east)) + std::abs(state.at(i, RiverState::south));
+      most = std::max(most, speed + std::sqrt(2.5 * gravity_ * state.at(i, RiverState::depth)));
+    }
+    return most / cell();
+  }
+
+  // Returns its steps: about as many as the water takes to go the river's width.
+  int march_spell(double share) {
+    const bool is_plain = method_ == RiverMethod::plain_march;
+    const double speed = std::max(speeds_.typical, 0.01 * speeds_.wave) + kStillSpeed;
+    const double least_rate = is_plain ? greatest_rate() : 0;
+    crossing_steps_ = std::max(least_rate, (1.6 * speeds_.wave + 1.3 * speed) / cell()) * std::max(riverbed_.width, 6 * cell()) / speed;
+    const int steps = static_cast<int>(std::clamp(share * crossing_steps_, 24.0, is_spreading_ ? 100.0 : 1200.0));
+    marcher_.march(steps, least_rate);
+    convergence_.steps += steps;
+    convergence_.cell_steps += static_cast<double>(marcher_.state().cells()) * steps;
+    const auto before = static_cast<double>(marcher_.state().cells());
+    marcher_.follow_water();
+    is_spreading_ = static_cast<double>(marcher_.state().cells()) > 1.004 * before;
+    return steps;
+  }
+
+  // The worse of the two errors, over its tolerance.
+  double measure(const RiverState& state, const RiverState& earlier, double crossings, double of_discharge, double of_speed) {
+    speeds_ = speeds_of(state, earlier, gravity_);
+    convergence_.discharge = riverbed_.discharge();
+    const double stirring = riverbed_.width * square(speeds_.wave) / gravity_ * (convergence_.discharge > 0 ? kStillSpeed : speeds_.typical + 0.1);
+    convergence_.discharge_error = sections_.emplace(marcher_, state, gravity_).discharge_error() / std::max({convergence_.discharge, stirring, 1e-12});
+    convergence_.speed_change = speeds_.change / std::max(speeds_.typical, 100 * kStillSpeed) / std::min(crossings, 1.0);
+    return std::isfinite(speeds_.change) ? std::max(convergence_.discharge_error / of_discharge, convergence_.speed_change / of_speed) : NAN;
+  }
+
+  // The mean is of discharges, not of velocities, so that it conserves water as each state does.
+  bool average(int most_crossings) {
+    convergence_.is_averaged = true;
+    std::vector<double> sums;
+    RiverState earlier;
+    for (int samples = 1, next_check = 8; samples <= 4 * most_crossings; ++samples) {
+      march_spell(0.25);
+      const RiverState& state = marcher_.state();
+      sums.resize(state.values.size());
+      const auto for_each_face = [&](const auto& visit) {
+        for (std::size_t i = 0; i < state.cells(); ++i) {
+          visit(RiverState::place(i, RiverState::east), RiverState::place(i, RiverState::east_section));
+          visit(RiverState::place(i, RiverState::south), RiverState::place(i, RiverState::south_section));
+        }
+      };
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += state.values[i];
+      for_each_face([&](std::size_t speed, std::size_t section) { sums[speed] += state.values[speed] * (state.values[section] - 1.0); });
+      if (samples < next_check) continue;
+      next_check += next_check / 2;
+      earlier = std::exchange(mean_, state);
+      for (std::size_t i = 0; i < sums.size(); ++i) mean_.values[i] = single(sums[i] / samples);
+      for_each_face([&](std::size_t speed, std::size_t section) { mean_.values[speed] = sums[section] > 0 ? single(sums[speed] / sums[section]) : 0; });
+      const double error = measure(mean_, earlier, 1, kMeanDischargeTolerance, kMeanSpeedTolerance);
+      if (error < 1 && !earlier.values.empty()) return true;
+    }
+    return false;
+  }
+
+  Marcher& marcher_;
+  const Riverbed& riverbed_;
+  double gravity_;
+  RiverMethod method_;
+  Speeds speeds_;
+  std::optional<Sections> sections_;
+  double crossing_steps_ = 1;
+  bool is_spreading_ = true;
+  RiverState mean_;
+  Convergence convergence_;
+};
+
+RiverFields at_rest(Raster<float> depths) {
+  const Raster<float> zeros(depths.width, depths.height);
+  return {std::move(depths), zeros, zeros};
+}
+
+// The surface and the velocity are blended from the coarse cells that are wet, by their depths.
+RiverFields refined(const RiverFields& water, const Riverbed& coarse, const Riverbed& fine) {
+  RiverFields result = at_rest({fine.grid.width, fine.grid.height});
+  tbb::parallel_for(0, fine.grid.height, [&](int y) {
+    for (int x = 0; x < fine.grid.width; ++x) {
+      if (fine.is_open.at(x, y) == 0) continue;
+      double total = 0;
+      std::array<double, 4> sums{};
+      for (int corner = 0; corner < 4; ++corner) {
+        const int i = std::clamp(x / 2 + corner % 2 * (x % 2 * 2 - 1), 0, coarse.grid.width - 1);
+        const int j = std::clamp(y / 2 + corner / 2 * (y % 2 * 2 - 1), 0, coarse.grid.height - 1);
+        const double depth = water.depth.at(i, j);
+        if (depth < 1e-3) continue;
+        const double weight = (corner % 2 == 0 ? 3 : 1) * (corner < 2 ? 3 : 1);
+        total += weight;
+        sums = {sums[0] + weight * (depth + coarse.bed.at(i, j)), sums[1] + weight * water.east.at(i, j), sums[2] + weight * water.south.at(i, j),
+                std::max(sums[3], depth)};
+      }
+      if (total == 0) continue;
+      // At a brink, the level above must not be stood on the ground below.
+      result.depth.at(x, y) = single(std::clamp(sums[0] / total - fine.bed.at(x, y), 0.0, 2 * sums[3]));
+      result.east.at(x, y) = single(sums[1] / total);
+      result.south.at(x, y) = single(sums[2] / total);
+    }
+  });
+  return result;
+}
+
+}  // namespace
+
+SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& riverbed, RiverMethod method) {
+  std::deque<Riverbed> coarser;
+  const auto grid_at = [&](std::size_t level) -> const Riverbed& { return level == 0 ? riverbed : coarser[level - 1]; };
+  while (method == RiverMethod::quickest && riverbed.discharge() > 0) {
+    const Grid& grid = grid_at(coarser.size()).grid;
+    if (5 * std::max(grid.dx(), grid.dy()) > riverbed.narrowest || grid.cells() < 2000) break;
+    coarser.push_back(coarsened(grid_at(coarser.size())));
+  }
+
+  const double critical = std::cbrt(square(riverbed.discharge() / riverbed.width) / scene.water.gravity);
+  RiverFields water = at_rest(Routes(grid_at(coarser.size())).first_depths(critical));
+  double cell_steps = 0;
+  for (std::size_t level = coarser.size();; --level) {
+    Marcher marcher(device, scene, grid_at(level), water);
+    Settling settling(marcher, scene, method);
+    const bool has_settled = settling.run(level == 0);
+    Convergence convergence = settling.convergence();
+    convergence.cell_steps = cell_steps += convergence.cell_steps;
+    if (level > 0) {
+      const bool is_usable = std::isfinite(convergence.speed_change);
+      water = is_usable ? refined(marcher.fields_of(settling.answer()), grid_at(level), grid_at(level - 1))
+                        : at_rest(Routes(grid_at(level - 1)).first_depths(critical));
+      continue;
+    }
+    if (!has_settled) {
+      throw Failure("{}: the river did not settle in {} steps: its discharge is still off by {:.2g}% and its speeds change by {:.2g}%. Raise "
+                    "flow.manning or flow.eddy_viscosity, or give an outlet a level",
+                    scene.origins.place("/flow"), convergence.steps, 100 * convergence.discharge_error, 100 * convergence.speed_change);
+    }
+    SolvedRiver solved = stream_of(scene, marcher, settling.answer());
+    solved.convergence = convergence;
+    return solved;
+  }
+}
+
+double river_core_seconds(const Riverbed& riverbed) {
+  constexpr double kCellStepsPerCoreSecond = 0.3e9;
+  const Grid& grid = riverbed.grid;
+  const double cells_across = riverbed.width / std::min(grid.dx(), grid.dy());
+  const double open = static_cast<double>(std::count(riverbed.is_open.values.begin(), riverbed.is_open.values.end(), 1));
+  return std::min(open, 4 * cells_across * (grid.width + grid.height)) * (1000 + 80 * cells_across) / kCellStepsPerCoreSecond;
+}
+
+}  // namespace ripplebake

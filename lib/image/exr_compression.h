@@ -1,0 +1,7 @@
+#pragma once
+
+namespace ripplebake {
+
+enum class ExrCompression { zip, none, piz };
+
+}  // namespace ripplebake

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/geometry.h"
+#include "core/raster.h"
+
+namespace ripplebake {
+
+// A solved river, by texel.
+struct Stream {
+  Raster<float> depth;  // m; 0 where it is dry
+  // On dry texels these are the nearest water's, and the velocity then fades to zero.
+  Raster<float> surface;  // m
+  Raster<float> east;     // m/s
+  Raster<float> north;
+  // 1 for the water beside a rock or a wall, as against a bank.
+  Raster<std::uint8_t> touches_wall;
+  double width = 0;  // m, typically
+
+  Vec2 velocity_at(Vec2 texels) const { return {blend_at(east, texels), blend_at(north, texels)}; }
+};
+
+}  // namespace ripplebake

@@ -1,0 +1,246 @@
+// The river solver, against known answers.
+#include <sstream>
+
+#include "core/random.h"
+#include "support/wave_trains.h"
+
+namespace ripplebake::test {
+namespace {
+
+// A straight channel from the west to the east, with one depth.
+json channel(const Grid& grid, double depth, double discharge, double manning) {
+  return {{"domain", domain_of(grid, "wall")},
+          {"water", {{"depth", depth}}},
+          {"flow",
+           {{"inlets", {{{"edge", "west"}, {"discharge", discharge}}}},
+            {"outlets", {{{"edge", "east"}}}},
+            {"manning", manning}}}};
+}
+
+// m^3/s through a line, to its right.
+double discharge_through(const Job& job, Vec2 from, Vec2 to) {
+  constexpr int kSamples = 2000;
+  const Stream& stream = *job.shore.stream;
+  double total = 0;
+  for (int i = 0; i < kSamples; ++i) {
+    const Cell at = job.scene.texels.cell_at(from + (i + 0.5) / kSamples * (to - from));
+    const Vec2 velocity{stream.east.at(at.x, at.y), stream.north.at(at.x, at.y)};
+    total += stream.depth.at(at.x, at.y) * cross(velocity, to - from) / kSamples;
+  }
+  return total;
+}
+
+struct Profile {
+  std::vector<double> bed;
+  std::vector<double> depth;
+  double spacing = 0;  // m
+
+  double at(const std::vector<double>& values, double x) const {
+    const auto first = std::min(static_cast<std::size_t>(x / spacing), values.size() - 2);
+    return std::lerp(values[first], values[first + 1], x / spacing - static_cast<double>(first));
+  }
+};
+
+Profile read_profile(const std::string& name) {
+  std::istringstream lines(read_file(fs::path(RIPPLEBAKE_TEST_DATA) / "swashes" / (name + ".csv")));
+  Profile profile;
+  std::string line;
+  std::getline(lines, line);
+  while (std::getline(lines, line)) {
+    std::replace(line.begin(), line.end(), ',', ' ');
+    double x = 0;
+    std::istringstream(line) >> x >> profile.bed.emplace_back() >> profile.depth.emplace_back();
+    if (profile.bed.size() == 2) profile.spacing = x;
+  }
+  return profile;
+}
+
+struct SwashesCase {
+  const char* name;
+  double length;          // m
+  double unit_discharge;  // m^2/s
+  double manning;
+  std::optional<double> level;
+};
+
+}  // namespace
+
+TEST_CASE("the four steady cases of SWASHES, in four directions" * doctest::test_suite("swashes")) {
+  constexpr int kCells = 500;
+  constexpr int kAcross = 4;
+  const std::array<std::array<const char*, 2>, 4> ends{{{"west", "east"}, {"east", "west"}, {"south", "north"}, {"north", "south"}}};
+  for (const SwashesCase& known : {SwashesCase{"bump_subcritical", 25, 4.42, 0, 2}, SwashesCase{"bump_transcritical", 25, 1.53, 0, {}},
+                                   SwashesCase{"bump_shock", 25, 0.18, 0, 0.33}, SwashesCase{"macdonald_long_subcritical", 1000, 2, 0.033, 0.748324}}) {
+    const Profile profile = read_profile(known.name);
+    const double cell = known.length / kCells;
+    for (int way = 0; way < 4; ++way) {
+      INFO(std::string(known.name), " from the ", std::string(ends[way][0]));
+      const Workspace folder;
+      const Grid grid = way < 2 ? Grid{{}, {known.length, kAcross * cell}, kCells, kAcross} : Grid{{}, {kAcross * cell, known.length}, kAcross, kCells};
+      const auto turned = [&](double along) { return way % 2 == 0 ? along : known.length - along; };
+      json scene = channel(grid, 1, known.unit_discharge * kAcross * cell, known.manning);
+      scene["water"] = {{"level", -1}};
+      scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) { return -profile.at(profile.bed, turned(way < 2 ? at.x : at.y)); });
+      scene["flow"]["inlets"][0]["edge"] = ends[way][0];
+      scene["flow"]["outlets"][0]["edge"] = ends[way][1];
+      if (known.level) scene["flow"]["outlets"][0]["level"] = *known.level;
+      const Job job = solved_job(scene);
+      const Stream& stream = *job.shore.stream;
+
+      double depth_error = 0;
+      double speed_error = 0;
+      double steepest = 0;
+      double jump = 0;
+      for (int i = 0; i < kCells; ++i) {
+        const auto cell_at = [&](double along) { return grid.cell_at(way < 2 ? Vec2{turned(along), 1.5 * cell} : Vec2{1.5 * cell, turned(along)}); };
+        const double x = (i + 0.5) * cell;
+        const Cell at = cell_at(x);
+        const double depth = profile.at(profile.depth, x);
+        const double speed = (way % 2 == 0 ? 1 : -1) * (way < 2 ? stream.east : stream.north).at(at.x, at.y);
+        depth_error += std::abs(stream.depth.at(at.x, at.y) / depth - 1) / kCells;
+        speed_error += std::abs(speed * depth / known.unit_discharge - 1) / kCells;
+        const Cell before = cell_at(std::max(x - cell, cell / 2));
+        if (const double rise = stream.depth.at(at.x, at.y) - stream.depth.at(before.x, before.y); rise > steepest) {
+          steepest = rise;
+          jump = i * cell;
+        }
+      }
+      MESSAGE("mean errors: depth ", depth_error, ", speed ", speed_error);
+      CHECK(depth_error < 0.01);
+      CHECK(speed_error < 0.01);
+      if (known.name == std::string_view("bump_shock")) CHECK(std::abs(jump - 11.666) <= 2 * cell);
+    }
+  }
+}
+
+TEST_SUITE_BEGIN("river");
+
+TEST_CASE("a lake at rest over a rough bed stays at rest") {
+  const Workspace folder;
+  const Grid grid{{}, {30, 20}, 90, 60};
+  Random random(3);
+  json scene = channel(grid, 1, 0, 0.03);
+  scene["water"] = json::object();
+  scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) { return 0.7 + 0.8 * std::sin(at.x / 3) * std::cos(at.y / 2) + 0.4 * random.uniform(); });
+  scene["flow"].erase("inlets");
+  scene["flow"]["outlets"][0]["level"] = 0;
+  const Job job = solved_job(scene);
+  const Stream& stream = *job.shore.stream;
+  CHECK(job.shore.water_share > 0.9);
+  CHECK(job.shore.water_share < 0.9999);
+  CHECK(largest_magnitude(stream.east) < 1e-4);
+  CHECK(largest_magnitude(stream.north) < 1e-4);
+  CHECK(largest_magnitude(stream.surface) < 1e-5);
+}
+
+TEST_CASE("on an even slope it runs at Manning's depth") {
+  const Workspace folder;
+  const Grid grid{{}, {400, 20}, 200, 10};
+  json scene = channel(grid, 1, 30, 0.03);
+  scene["water"] = json::object();
+  scene["terrain"] = terrain_of(folder, grid, [](Vec2 at) { return -5 + 0.002 * at.x; });
+  const Job job = solved_job(scene);
+  for (const int x : {10, 100, 190}) CHECK(job.shore.stream->depth.at(x, 5) == within(std::pow(0.03 * 1.5 / std::sqrt(0.002), 0.6), 0.02));
+}
+
+TEST_CASE("discharge holds through every section of a bend with an island") {
+  const Grid grid{{}, {60, 60}, 240, 240};
+  json scene = channel(grid, 1.2, 14, 0.03);
+  scene["flow"]["outlets"][0]["edge"] = "south";
+  scene["boundaries"] = {{{"type", "circle"}, {"center", {0, 0}}, {"radius", 50}, {"invert", true}},
+                         {{"type", "circle"}, {"center", {0, 0}}, {"radius", 32}},
+                         {{"type", "circle"}, {"center", {29, 29}}, {"radius", 3.5}}};
+  const Job job = solved_job(scene);
+  for (int degrees = 1; degrees < 90; ++degrees) {
+    const Vec2 out = towards(degrees * kPi / 180);
+    CHECK_MESSAGE(discharge_through(job, 30 * out, 52 * out) == within(14, 0.02), degrees);
+  }
+  const auto speed_at = [&](double degrees, double radius) { return length(job.shore.stream->velocity_at(grid.to_cells(radius * towards(degrees * kPi / 180)))); };
+  CHECK(speed_at(45, 35) > 1.3 * speed_at(80, 35));
+  CHECK(job.convergence->discharge_error < 0.01);
+}
+
+TEST_CASE("a groyne has an eddy behind it") {
+  const Grid grid{{}, {80, 16}, 320, 64};
+  json scene = channel(grid, 1.5, 14, 0.025);
+  scene["boundaries"] = {{{"type", "box"}, {"center", {20, 2}}, {"size", {0.8, 6}}}};
+  const Job job = solved_job(scene);
+  const auto velocity = [&](Vec2 at) { return job.shore.stream->velocity_at(grid.to_cells(at)); };
+  CHECK(velocity({30, 0.6}).x < -0.05);
+  CHECK(velocity({30, 10}).x > 0.6);
+  CHECK(velocity({21.5, 2.5}).y > 0);
+  CHECK(velocity({78, 1}).x > 0);
+}
+
+TEST_CASE("a river that splits and joins keeps its water, and carries it over a fall") {
+  const Job job = solved_job(json::parse(R"({
+    "domain": {"size": [120, 60], "resolution": 360},
+    "flow": {"river": {"width": 7, "depth": 0.8, "discharge": 3,
+      "points": [{"position": [-3, 30], "level": 3.3}, [45, 30], {"position": [90, 30], "level": 3}, {"position": [91, 30], "level": 0.1},
+                 {"position": [123, 30], "level": 0}],
+      "branches": [{"width": 5, "depth": 0.7, "points": [{"position": [20, 30], "level": 3.23}, [32, 44], [50, 44], {"position": [62, 30], "level": 3.09}]},
+                   {"width": 4, "depth": 0.5, "discharge": 1, "points": [{"position": [66, -3], "level": 3.2}, {"position": [76, 30], "level": 3.05}]}]}}})"));
+  const auto across = [&](double x, double from, double to) { return discharge_through(job, {x, from}, {x, to}); };
+  CHECK(across(10, 20, 40) == within(3, 0.02));
+  CHECK(across(41, 37, 55) > 0.3);
+  CHECK(across(41, 20, 55) == within(3, 0.02));
+  CHECK(across(84, 20, 40) == within(4, 0.02));
+  CHECK(across(110, 20, 40) == within(4, 0.02));
+  const auto surface_at = [&](double x) { return blend_at(job.shore.stream->surface, job.scene.texels.to_cells({x, 30})); };
+  CHECK(surface_at(80) - surface_at(100) > 2.4);
+
+  Plane foam(job.scene.texels.width, job.scene.texels.height);
+  shore_map_kind("flow_foam").fill(job.scene, job.shore, foam.values.data());
+  const auto foam_at = [&](double x) { return blend_at(foam, job.scene.texels.to_cells({x, 30})); };
+  CHECK(foam_at(92) > 0.5);
+  CHECK(foam_at(10) < 0.02);
+  CHECK(foam_at(115) < foam_at(95));
+}
+
+TEST_CASE("a ring of ripples drifts with a uniform current") {
+  const Grid grid{{}, {6, 3}, 384, 192};
+  json scene = channel(grid, 0.5, 0.5 * 3 * 0.4, 0);
+  scene["sources"] = {impulse({2, 1.5}, 0.06, 0.003)};
+  scene["time"] = {{"fps", 2}, {"frames", 4}};
+  Simulation carried(scene);
+  scene.erase("flow");
+  scene["domain"]["edges"] = {{"west", "open"}, {"east", "open"}};
+  scene["sources"][0]["position"][0] = 2 + 0.4 * 1.5;
+  const Plane heights = carried.height(3);
+  CHECK(relative_error(heights, Simulation(scene).height(3)) < 0.1);
+  double energy = 0;
+  double moment = 0;
+  for (int y = 0; y < grid.height; ++y) {
+    for (int x = 0; x < grid.width; ++x) {
+      energy += square(heights.at(x, y));
+      moment += square(heights.at(x, y)) * (x + 0.5) * grid.dx();
+    }
+  }
+  CHECK((moment / energy - 2) / 1.5 == within(0.4, 0.01));
+}
+
+TEST_CASE("a rock in a stream raises waves that stand, at the length that keeps still in it") {
+  const Grid grid{{}, {8, 4}, 320, 160};
+  json scene = channel(grid, 1, 3.2, 0);
+  scene["boundaries"] = {{{"type", "circle"}, {"center", {2, 2}}, {"radius", 0.1}}};
+  scene["time"] = {{"fps", 3}, {"frames", 2}};
+  scene["output"] = {{"maps", {"height"}}};
+  scene["water"]["damping"] = 0.3;
+  Simulation water(scene);
+  const Plane first = water.height(0);
+  CHECK(rms(first) > 1e-5);
+  CHECK(relative_error(water.height(1), first) < 0.05);
+  double strongest = 0;
+  double wavelength = 0;
+  for (int hundredths = 20; hundredths < 100; ++hundredths) {
+    std::complex<double> sum;
+    for (int x = 130; x < 300; ++x) sum += std::polar<double>(1, 2 * kPi * x * grid.dx() / (0.01 * hundredths)) * static_cast<double>(first.at(x, 90));
+    if (std::abs(sum) > strongest) wavelength = 0.01 * hundredths;
+    strongest = std::max(strongest, std::abs(sum));
+  }
+  CHECK(wavelength == within(2 * kPi * square(0.8) / 9.81, 0.15));
+}
+
+TEST_SUITE_END();
+
+}  // namespace ripplebake::test
