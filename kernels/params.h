@@ -245,7 +245,7 @@ const int kRunCells = 16;
 struct RiverParams {
   // Four planes: the bed's elevation; the open shares of the east and south faces; and metres of wall in a square metre.
   Floats ground;
-  Floats depths;
+  Floats depths;  // two planes: the depth, and its rise in the last step
   // Four planes each: velocities on the east and south faces, and their wet cross-sections for each metre.
   Floats faces;
   Floats next_faces;
@@ -259,6 +259,9 @@ struct RiverParams {
   float friction;  // gravity * manning^2
   float mixing;    // the eddy viscosity over speed * depth^(5/6)
   float least_rate;  // 1/s
+  // Up to 1. Depths take steps this much shorter and velocities this much longer, which slows gravity waves to nearer
+  // the water's own speed and leaves the steady state as it is.
+  float slowing;
 };
 
 // Between the fields and a RiverState.

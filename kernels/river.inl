@@ -7,6 +7,8 @@
 // Row y of a pass is one run of kRunCells cells. Runs cover the water and its near surroundings only.
 
 const float kDryDepth = 1e-4f;
+// The pressure is that of this share of a step ahead. It damps the short waves across a current, which would grow.
+const float kLead = 0.15f;
 
 KERNEL int run_index(IN(RiverParams) p, int x, int y) {
   return index_of(p.cells, int(load_one(p.runs, 3 * y)) + x, int(load_one(p.runs, 3 * y + 1)));
@@ -21,7 +23,7 @@ KERNEL Real inverse_cube_root(Real value) {
 
 // 1/s: how fast the shortest gravity wave swings.
 KERNEL Real wave_rate(IN(RiverParams) p, Real depth) {
-  return sqrt(depth * (1.25f * p.gravity * (p.per_dx * p.per_dx + p.per_dy * p.per_dy)));
+  return sqrt(depth * ((1.05f + 2.0f * kLead) * p.gravity * (p.per_dx * p.per_dx + p.per_dy * p.per_dy)));
 }
 
 // One of a cell's two faces. Planes count from the first of each buffer.
@@ -97,13 +99,16 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
 
   // Water that falls faster than 1 in 4 loses the rest in the plunge, and does not shoot out along the pool.
   Real most_fall = deeper + 0.25f / face.per_along;
-  Real fall = min(max((depth - next_depth) - rise, -most_fall), most_fall);
+  Real lead = load(p.depths, plane + index) - load(p.depths, plane + index + face.along);
+  Real fall = min(max(fma(lead, Real(kLead), depth - next_depth) - rise, -most_fall), most_fall);
   Real push = fms(Real(p.gravity * face.per_along), fall, friction * speed);
   push = fma(from_behind, behind - speed, fma(from_ahead, ahead - speed, push));
   push = fma(from_left, left - speed, fma(from_right, right - speed, push));
 
   Real renewal = (from_behind + from_ahead) + (from_left + from_right) + 2.0f * friction;
-  Real rate = max(wave_rate(p, max(deeper, Real(kDryDepth))) + renewal + abs(speed) * (0.3f * face.per_along), Real(p.least_rate));
+  // Shooting flow takes shorter steps, or slanted waves would grow on it.
+  Real shooting = magnitude * min(magnitude * magnitude * per_carrying * (1.0f / p.gravity), Real(4.0f));
+  Real rate = max(p.slowing * wave_rate(p, max(deeper, Real(kDryDepth))) + renewal + fma(abs(speed), Real(0.3f), shooting) * face.per_along, Real(p.least_rate));
   speed = speed + push / rate;
   Real upstream = pick(speed > 0.0f, over, next_over);
   wet = wet && upstream > kDryDepth;
@@ -147,18 +152,19 @@ KERNEL void river_cells_pass(IN(RiverParams) p, int x, int y) {
   Real depth = load(p.depths, index);
   Real deepest = max(max(max(east_section, west_section), max(south_section, north_section)), max(depth, Real(kDryDepth)));
   Real zero = Real(0.0f);
-  Real rate = wave_rate(p, deepest) + (max(east, zero) + max(-west, zero)) + (max(south, zero) + max(-north, zero));
-  if (load_one(p.runs, 3 * y + 2) == 0.0f) {
-    store(p.depths, index, max(depth + gain / max(rate, Real(p.least_rate)), zero));
-    return;
+  Real rate = wave_rate(p, deepest) * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) + (max(south, zero) + max(-north, zero));
+  Real outlet = zero;
+  if (load_one(p.runs, 3 * y + 2) != 0.0f) {
+    outlet = load(p.ports, plane + index);
+    Real draining = max(outlet, zero) * sqrt(depth);
+    Real inlet = load(p.ports, index);
+    gain = gain + inlet - draining * depth;
+    // A dry inlet's first step must not raise a column of water.
+    rate = rate + 1.5f * draining + inlet / max(depth, Real(0.01f)) * 0.5f;
   }
-  Real outlet = load(p.ports, plane + index);
-  Real draining = max(outlet, zero) * sqrt(depth);
-  Real inlet = load(p.ports, index);
-  gain = gain + inlet - draining * depth;
-  // A dry inlet's first step must not raise a column of water.
-  rate = rate + 1.5f * draining + inlet / max(depth, Real(0.01f)) * 0.5f;
-  store(p.depths, index, pick(outlet < 0.0f, -1.0f - outlet, max(depth + gain / max(rate, Real(p.least_rate)), zero)));
+  Real next = pick(outlet < 0.0f, -1.0f - outlet, max(depth + gain / max(rate, Real(p.least_rate)), zero));
+  store(p.depths, index, next);
+  store(p.depths, plane + index, next - depth);
 }
 
 KERNEL void river_copy_pass(IN(RiverCopyParams) p, int x, int y) {

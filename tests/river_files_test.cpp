@@ -127,9 +127,7 @@ TEST_CASE("a river that cannot run is refused, with the place") {
 
 TEST_CASE("a solve that does not settle fails, and writes nothing") {
   const Workspace folder;
-  // The only outlet is held at a level far above the banks, and nothing takes energy out.
-  folder.write("scene.json", with(kChannel, R"({"water": {"depth": 0.001}, "flow": {"manning": 0, "inlets": [{"edge": "west", "discharge": 1e7}],
-                                                "outlets": [{"line": [[19, 5], [19, 5.1]]}]}})").dump());
+  folder.write("scene.json", with(kRiver, R"({"flow": {"max_steps": 40}})").dump());
   const Run run = folder.run("bake scene.json -o out");
   CHECK(run.status == 1);
   CHECK(has(run.err, "did not settle"));

@@ -3,13 +3,14 @@
 
 #include "core/random.h"
 #include "support/wave_trains.h"
+#include "waves/dispersion.h"
 
 namespace ripplebake::test {
 namespace {
 
 // A straight channel from the west to the east, with one depth.
 json channel(const Grid& grid, double depth, double discharge, double manning) {
-  return {{"domain", domain_of(grid, "wall")},
+  return {{"domain", {{"size", {grid.size.x, grid.size.y}}, {"resolution", {grid.width, grid.height}}}},
           {"water", {{"depth", depth}}},
           {"flow",
            {{"inlets", {{{"edge", "west"}, {"discharge", discharge}}}},
@@ -17,7 +18,7 @@ json channel(const Grid& grid, double depth, double discharge, double manning) {
             {"manning", manning}}}};
 }
 
-// m^3/s through a line, to its right.
+// m^3/s through a line, to its right. A texel that a shore cuts has its depth throughout, so the line must end there.
 double discharge_through(const Job& job, Vec2 from, Vec2 to) {
   constexpr int kSamples = 2000;
   const Stream& stream = *job.shore.stream;
@@ -153,7 +154,9 @@ TEST_CASE("discharge holds through every section of a bend with an island") {
   const Job job = solved_job(scene);
   for (int degrees = 1; degrees < 90; ++degrees) {
     const Vec2 out = towards(degrees * kPi / 180);
-    CHECK_MESSAGE(discharge_through(job, 30 * out, 52 * out) == within(14, 0.02), degrees);
+    const double abreast = dot(out, {29, 29});
+    const double half_island = std::sqrt(std::max(square(3.5) - square(cross(out, {29, 29})), 0.0));
+    CHECK_MESSAGE(discharge_through(job, 32 * out, (abreast - half_island) * out) + discharge_through(job, (abreast + half_island) * out, 50 * out) == within(14, 0.02), degrees);
   }
   const auto speed_at = [&](double degrees, double radius) { return length(job.shore.stream->velocity_at(grid.to_cells(radius * towards(degrees * kPi / 180)))); };
   CHECK(speed_at(45, 35) > 1.3 * speed_at(80, 35));
@@ -161,7 +164,7 @@ TEST_CASE("discharge holds through every section of a bend with an island") {
 }
 
 TEST_CASE("a groyne has an eddy behind it") {
-  const Grid grid{{}, {80, 16}, 320, 64};
+  const Grid grid{{}, {120, 16}, 360, 48};
   json scene = channel(grid, 1.5, 14, 0.025);
   scene["boundaries"] = {{{"type", "box"}, {"center", {20, 2}}, {"size", {0.8, 6}}}};
   const Job job = solved_job(scene);
@@ -169,7 +172,9 @@ TEST_CASE("a groyne has an eddy behind it") {
   CHECK(velocity({30, 0.6}).x < -0.05);
   CHECK(velocity({30, 10}).x > 0.6);
   CHECK(velocity({21.5, 2.5}).y > 0);
-  CHECK(velocity({78, 1}).x > 0);
+  // In flumes the stream is back at the bank after about twelve times the groyne's length.
+  CHECK(velocity({20 + 8 * 5, 0.6}).x < 0);
+  CHECK(velocity({20 + 18 * 5, 0.6}).x > 0);
 }
 
 TEST_CASE("a river that splits and joins keeps its water, and carries it over a fall") {
@@ -205,7 +210,9 @@ TEST_CASE("a ring of ripples drifts with a uniform current") {
   Simulation carried(scene);
   scene.erase("flow");
   scene["domain"]["edges"] = {{"west", "open"}, {"east", "open"}};
-  scene["sources"][0]["position"][0] = 2 + 0.4 * 1.5;
+  const double current = carried.job().shore.stream->velocity_at(grid.to_cells({2.3, 1.5})).x;
+  CHECK(current == within(0.4, 0.01));
+  scene["sources"][0]["position"][0] = 2 + current * 1.5;
   const Plane heights = carried.height(3);
   CHECK(relative_error(heights, Simulation(scene).height(3)) < 0.1);
   double energy = 0;
@@ -230,15 +237,21 @@ TEST_CASE("a rock in a stream raises waves that stand, at the length that keeps 
   const Plane first = water.height(0);
   CHECK(rms(first) > 1e-5);
   CHECK(relative_error(water.height(1), first) < 0.05);
+  // A wave keeps still where the current across its crests is its own speed.
   double strongest = 0;
-  double wavelength = 0;
-  for (int hundredths = 20; hundredths < 100; ++hundredths) {
-    std::complex<double> sum;
-    for (int x = 130; x < 300; ++x) sum += std::polar<double>(1, 2 * kPi * x * grid.dx() / (0.01 * hundredths)) * static_cast<double>(first.at(x, 90));
-    if (std::abs(sum) > strongest) wavelength = 0.01 * hundredths;
-    strongest = std::max(strongest, std::abs(sum));
+  Vec2 wavenumber;
+  for (int along = 5; along < 60; ++along) {
+    for (int across = -80; across <= 80; across += 2) {
+      const Vec2 k{1.0 * along, 1.0 * across};
+      std::complex<double> sum;
+      for (int y = 10; y < 70; ++y) {
+        for (int x = 140; x < 280; ++x) sum += std::polar<double>(1, dot(k, grid.to_world({1.0 * x, 1.0 * y}))) * static_cast<double>(first.at(x, y));
+      }
+      if (std::abs(sum) > strongest) wavenumber = k;
+      strongest = std::max(strongest, std::abs(sum));
+    }
   }
-  CHECK(wavelength == within(2 * kPi * square(0.8) / 9.81, 0.15));
+  CHECK(0.8 * wavenumber.x == within(angular_frequency(water.job().scene.water, length(wavenumber)), 0.08));
 }
 
 TEST_SUITE_END();

@@ -200,7 +200,7 @@ Look default_look(const Baked& baked) {
   const bool has_waves = baked.find("normal").has_value();
   // Beside baked waves, the detail begins where their texels end.
   const double detail_size = has_waves ? 48 * baked.world.dx() : std::clamp(8 * depth, 16 * baked.world.dx(), 256 * baked.world.dx());
-  return {{detail_size, has_waves ? std::min(0.02 * detail_size, 0.09) : 0.22}, std::clamp(2.5 * depth, 0.5, 4.0), std::clamp(detail_size / std::max(speed, 1e-3), 0.8, 4.0)};
+  return {{detail_size, has_waves ? std::min(0.02 * detail_size, 0.09) : 0.22}, std::clamp((speed > 0 ? 1.4 : 2.5) * depth, 0.5, 4.0), std::clamp(detail_size / std::max(speed, 1e-3), 0.8, 4.0)};
 }
 
 json shader_values(const Baked& baked, Dialect dialect, const std::string& variant) { return ShaderValues(baked, dialect, variant).finish(); }

@@ -19,7 +19,7 @@ Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, c
       run_index_(divide_up(cells_.width, kRunCells), cells_.height, -1),
       ports_(2 * element_count(cells_)),
       ground_(upload_values(device, as_planes({&riverbed.bed, &riverbed.east, &riverbed.south, &riverbed.walls}))),
-      depths_(allocate_floats(device, cells_)),
+      depths_(allocate_planes(device, cells_, 2)),
       faces_{allocate_planes(device, cells_, 4), allocate_planes(device, cells_, 4)},
       ports_buffer_(allocate_planes(device, cells_, 2)) {
   const double gravity = scene.water.gravity;
@@ -177,9 +177,10 @@ void Marcher::set_state(RiverState state) {
   device_.run<Pass::river_copy>({params_, state_buffer_.address, 1}, kRunCells, static_cast<int>(runs_.size()));
 }
 
-void Marcher::march(int steps, double least_rate) {
+void Marcher::march(int steps, double least_rate, double slowing) {
   const int runs = static_cast<int>(runs_.size());
   params_.least_rate = single(least_rate);
+  params_.slowing = single(slowing);
   for (int step = 0; step < steps; ++step, std::swap(faces_[0], faces_[1])) {
     params_.faces = faces_[0].address;
     params_.next_faces = faces_[1].address;

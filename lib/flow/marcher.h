@@ -33,8 +33,8 @@ class Marcher {
   Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, const RiverFields& first);
 
   // Takes some steps, and then reads the state back.
-  // With a `least_rate`, no step is longer than 1 over that.
-  void march(int steps, double least_rate);
+  // With a `least_rate`, no step is longer than 1 over that. RiverParams explains `slowing`.
+  void march(int steps, double least_rate, double slowing);
   const RiverState& state() const { return state_; }
   void set_state(RiverState state);
 

@@ -116,16 +116,20 @@ Speeds speeds_of(const RiverState& state, const RiverState& earlier, double grav
   double depths = 0;
   double squares = 0;
   double changes = 0;
+  double gains = 0;
   for (std::size_t i = 0; i < state.cells(); ++i) {
     for (const auto& [part, section] : {std::pair{RiverState::east, RiverState::east_section}, {RiverState::south, RiverState::south_section}}) {
       const double weight = state.at(i, section);
       sections += weight;
       depths += weight * state.at(i, RiverState::depth);
       squares += weight * square(state.at(i, part));
-      changes += weight * square(state.at(i, part) - (i < earlier.cells() ? earlier.at(i, part) : 0));
+      const double change = state.at(i, part) - (i < earlier.cells() ? earlier.at(i, part) : 0);
+      changes += weight * square(change);
+      gains += weight * change * state.at(i, part);
     }
   }
-  return {std::sqrt(2 * squares / sections), std::sqrt(gravity * depths / sections), std::sqrt(2 * changes / sections)};
+  return {std::sqrt(2 * squares / sections), std::sqrt(gravity * depths / sections), std::sqrt(2 * changes / sections),
+          gains / std::sqrt(sections * (squares + 1e-30) / 2)};
 }
 
 }  // namespace ripplebake

@@ -14,6 +14,7 @@ class Sections {
   // `marcher` must outlive it.
   Sections(const Marcher& marcher, const RiverState& state, double gravity);
 
+  int count() const { return static_cast<int>(sections_.size()); }
   // m^3/s: the most by which the discharge through any differs from what enters above it.
   double discharge_error() const;
   // The state with each section's discharge put right, and its level moved as its losses would then have it. That is
@@ -40,6 +41,7 @@ struct Speeds {
   double typical = 0;  // m/s: the root-mean-square, by depth
   double wave = 0;     // m/s, at the mean depth
   double change = 0;   // m/s: the root-mean-square from an earlier state
+  double surge = 0;    // m/s: how much of that is the whole river speeding up
 };
 
 Speeds speeds_of(const RiverState& state, const RiverState& earlier, double gravity);

@@ -19,29 +19,41 @@ constexpr double kMeanDischargeTolerance = 0.01;
 constexpr double kMeanSpeedTolerance = 0.01;
 constexpr double kStillSpeed = 1e-4;  // m/s
 
+// From the quickest to the surest. Cells that take steps of their own conserve water only once they are steady, so roll
+// waves on a steep slope can feed on it.
+enum class Pace { slowed_waves, own_steps, one_step };
+
 class Settling {
  public:
   Settling(Marcher& marcher, const Scene& scene, RiverMethod method)
-      : marcher_(marcher), riverbed_(marcher.riverbed()), gravity_(scene.water.gravity), method_(method) {}
+      : marcher_(marcher), riverbed_(marcher.riverbed()), gravity_(scene.water.gravity), flow_(*scene.flow), method_(method), pace_(method == RiverMethod::plain_march ? Pace::one_step : Pace::slowed_waves) {}
 
   // False if it never settles, even in the mean. The answer is then the last state.
   bool run(bool needs_mean) {
     const bool is_plain = method_ == RiverMethod::plain_march;
     double best = INFINITY;
     int idle_steps = 0;
-    for (int spells = 0; spells < (is_plain ? 20'000 : 1500); ++spells) {
+    int calm_steps = 0;
+    for (int spells = 0; spells < (is_plain ? 20'000 : 4000) && convergence_.steps < flow_.most_steps; ++spells) {
       const RiverState earlier = marcher_.state();
       const int steps = march_spell(1);
       const double error = measure(marcher_.state(), earlier, steps / crossing_steps_, kDischargeTolerance, kSpeedTolerance);
       if (!std::isfinite(error)) return false;
-      if (error < 1 && spells > 0) return true;
+      if (error < 1 && spells > 0 && surge(steps) < kSpeedTolerance) return true;
       // It is given the time to flow the river's length and more, before it is thought to be going round in circles.
       idle_steps = error < 0.8 * best || is_spreading_ ? 0 : idle_steps + steps;
       if (idle_steps == 0) best = error;
-      const bool only_wakes_move = convergence_.discharge_error < kMeanDischargeTolerance;
-      if (idle_steps > (only_wakes_move ? 3 * crossing_steps_ : (is_plain ? 10 : 1) * patience())) break;
+      const bool is_swinging = pace_ == Pace::slowed_waves ? idle_steps > 2 * crossing_steps_ && convergence_.discharge_error > kMeanDischargeTolerance
+                                                           : idle_steps > std::max(8 * crossing_steps_, 400.0) && convergence_.discharge_error > (speeds_.typical > speeds_.wave / 2 ? 0.05 : 0.15);
+      if (is_swinging && pace_ != Pace::one_step) {
+        pace_ = pace_ == Pace::slowed_waves ? Pace::own_steps : Pace::one_step;
+        best = INFINITY;
+      }
+      calm_steps = convergence_.discharge_error < kMeanDischargeTolerance && surge(steps) < kMeanSpeedTolerance ? calm_steps + steps : 0;
+      const bool only_wakes_move = std::min(idle_steps, calm_steps) > std::max(3 * crossing_steps_, 1.0 * sections_->count());
+      if (only_wakes_move || idle_steps > (is_plain ? 10 : 1) * patience()) break;
       // Should the correction and the river only chase each other, the river is left to itself.
-      if (!is_plain && !is_spreading_ && spells > 0 && convergence_.discharge_error > kDischargeTolerance / 2 && idle_steps < 8 * crossing_steps_ + 200)
+      if (pace_ != Pace::one_step && !is_spreading_ && spells > 0 && convergence_.discharge_error > kDischargeTolerance / 2 && idle_steps < 8 * crossing_steps_ + 200)
         marcher_.set_state(sections_->corrected(marcher_.state()));
     }
     return average(needs_mean ? 200 : 8);
@@ -52,9 +64,19 @@ class Settling {
 
  private:
   double cell() const { return std::min(riverbed_.grid.dx(), riverbed_.grid.dy()); }
+  // Steps for the water to flow the river's length, or for a surge to run up and down it a few times.
   int patience() const {
     const double length = static_cast<double>(marcher_.state().cells()) * square(cell() / riverbed_.width);  // in widths
-    return static_cast<int>(std::max(crossing_steps_ * std::max(1.5 * length, 24.0), 1500.0));
+    return static_cast<int>(std::max({crossing_steps_ * std::max(1.5 * length, 24.0), 40.0 * sections_->count(), 1500.0}));
+  }
+
+  // At the turn of a surge up and down the river, every discharge is right for a moment, and the speeds change little
+  // in a spell. This is the share by which they will have changed when it has crossed the river or died away.
+  double surge(int steps) const {
+    const double depth = square(speeds_.wave) / gravity_;
+    const double friction_metres = std::pow(depth, 4.0 / 3) / (2 * gravity_ * square(flow_.manning) + 1e-12);
+    const double lasting = std::min<double>(2 * sections_->count(), friction_metres / riverbed_.width * crossing_steps_);
+    return std::abs(speeds_.surge) / std::max(speeds_.typical, 100 * kStillSpeed) * lasting / steps;
   }
 
   // The step that the deepest and fastest cell needs.
@@ -63,19 +85,22 @@ class Settling {
     double most = 0;
     for (std::size_t i = 0; i < state.cells(); ++i) {
       const double speed = std::abs(state.at(i, RiverState::east)) + std::abs(state.at(i, RiverState::south));
-      most = std::max(most, speed + std::sqrt(2.5 * gravity_ * state.at(i, RiverState::depth)));
+      most = std::max(most, 1.3 * speed + std::sqrt(2.7 * gravity_ * state.at(i, RiverState::depth)));
     }
     return most / cell();
   }
 
   // Returns its steps: about as many as the water takes to go the river's width.
   int march_spell(double share) {
-    const bool is_plain = method_ == RiverMethod::plain_march;
     const double speed = std::max(speeds_.typical, 0.01 * speeds_.wave) + kStillSpeed;
-    const double least_rate = is_plain ? greatest_rate() : 0;
-    crossing_steps_ = std::max(least_rate, (1.6 * speeds_.wave + 1.3 * speed) / cell()) * std::max(riverbed_.width, 6 * cell()) / speed;
+    const double least_rate = pace_ == Pace::one_step ? greatest_rate() : 0;
+    // Slowed any further, a waterfall takes longer to settle; and so does a lake, or a river that is still filling.
+    const double froude = speed / speeds_.wave;
+    const bool slows = pace_ == Pace::slowed_waves && !is_spreading_ && convergence_.discharge_error < 0.1 && froude > 0.07;
+    const double slowing = slows ? std::clamp(1.8 * froude, 0.4, 1.0) : 1;
+    crossing_steps_ = std::max(least_rate, (1.6 * slowing * speeds_.wave + 1.3 * speed) / cell()) * std::max(riverbed_.width, 6 * cell()) / speed;
     const int steps = static_cast<int>(std::clamp(share * crossing_steps_, 24.0, is_spreading_ ? 100.0 : 1200.0));
-    marcher_.march(steps, least_rate);
+    marcher_.march(steps, least_rate, slowing);
     convergence_.steps += steps;
     convergence_.cell_steps += static_cast<double>(marcher_.state().cells()) * steps;
     const auto before = static_cast<double>(marcher_.state().cells());
@@ -99,7 +124,7 @@ class Settling {
     convergence_.is_averaged = true;
     std::vector<double> sums;
     RiverState earlier;
-    for (int samples = 1, next_check = 8; samples <= 4 * most_crossings; ++samples) {
+    for (int samples = 1, next_check = 8; samples <= 4 * most_crossings && convergence_.steps < flow_.most_steps; ++samples) {
       march_spell(0.25);
       const RiverState& state = marcher_.state();
       sums.resize(state.values.size());
@@ -125,7 +150,9 @@ class Settling {
   Marcher& marcher_;
   const Riverbed& riverbed_;
   double gravity_;
+  const Flow& flow_;
   RiverMethod method_;
+  Pace pace_;
   Speeds speeds_;
   std::optional<Sections> sections_;
   double crossing_steps_ = 1;
@@ -195,7 +222,7 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& rive
     }
     if (!has_settled) {
       throw Failure("{}: the river did not settle in {} steps: its discharge is still off by {:.2g}% and its speeds change by {:.2g}%. Raise "
-                    "flow.manning or flow.eddy_viscosity, or give an outlet a level",
+                    "flow.max_steps, flow.manning or flow.eddy_viscosity, or give an outlet a level",
                     scene.origins.place("/flow"), convergence.steps, 100 * convergence.discharge_error, 100 * convergence.speed_change);
     }
     SolvedRiver solved = stream_of(scene, marcher, settling.answer());

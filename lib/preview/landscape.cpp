@@ -41,6 +41,18 @@ Raster<float> distances_inland(const Raster<float>& cover, const Grid& grid, Wra
   return distances;
 }
 
+MapPicture blurred(const MapPicture& map) {
+  constexpr int kSide = 96;
+  constexpr int kReach = 6;
+  return {tabulate<Vec3>(kSide, kSide, [&](int x, int y) {
+            Vec3 sum;
+            for (int j = -kReach; j <= kReach; ++j) {
+              for (int i = -kReach; i <= kReach; ++i) sum = sum + map.at((static_cast<float>(x + i) + 0.5f) / kSide, 1 - (static_cast<float>(y + j) + 0.5f) / kSide);
+            }
+            return static_cast<float>(1 / square(2 * kReach + 1)) * sum;
+          }), {}};
+}
+
 }  // namespace
 
 Landscape find_landscape(const BakeReader& reader) {
@@ -62,6 +74,8 @@ Landscape find_landscape(const BakeReader& reader) {
   const MapPicture* depth = map("depth");
   const MapPicture* surface = map("surface");
   const bool is_river = reader.scene().contains("flow");
+  const bool has_terrain = reader.scene().contains("terrain");
+  const Raster<float> unbuilt = land.cover;
   if (is_river || !landscape.warnings.empty()) {
     const MapPicture* mask = map("mask");
     const MapPicture* sdf = map("sdf");
@@ -73,19 +87,29 @@ Landscape find_landscape(const BakeReader& reader) {
   }
   if (is_river && surface == nullptr) land.ground = {};  // nothing says how high the river stands on it
   landscape.has_land = *std::min_element(land.cover.values.begin(), land.cover.values.end()) < 0.5f;
-  landscape.is_natural = is_river || reader.scene().contains("terrain");
+  landscape.is_natural = is_river || has_terrain;
 
   // Land that the terrain does not give is a low bank.
   const Raster<float> inland = distances_inland(land.cover, grid, baked.wraps);
   const double usual_depth = depth != nullptr ? baked.range_of("depth").high / 2 : baked.depth;
   const double bank = std::clamp(0.4 * usual_depth, 2 * grid.dx(), 0.015 * std::max(grid.size.x, grid.size.y) + 2 * grid.dx());
-  landscape.levels = {tabulate<Vec3>(grid.width, grid.height, [&](int x, int y) {
-                        const double water = surface != nullptr ? value_at(surface, x, y) - baked.level : 0;
-                        const double under = land.ground.values.empty() ? water - (depth != nullptr ? value_at(depth, x, y) : baked.depth) : land.ground.at(x, y);
-                        const double rise = water + bank * -std::expm1(-std::max(inland.at(x, y), 0.0f) / ((landscape.is_natural ? 2 : 0.5) * bank));
-                        const double ground = land.cover.at(x, y) >= 0.5f ? std::min(under, water) : land.ground.values.empty() || under < water ? rise : under;
-                        return Vec3{static_cast<float>(ground), static_cast<float>(water), land.cover.at(x, y)};
-                      }), baked.wraps};
+  const MapPicture valley = surface != nullptr ? blurred(*surface) : MapPicture{};
+  landscape.levels = landscape.kinds = {{grid.width, grid.height}, baked.wraps};
+  tbb::parallel_for(0, grid.height, [&](int y) {
+    for (int x = 0; x < grid.width; ++x) {
+      const double banks = std::max(inland.at(x, y), 0.0f) / bank;
+      const double rock = is_river && !has_terrain ? 1 - unbuilt.at(x, y) : 0;
+      // On land the map has the nearest water's level, which jumps between one reach and the next.
+      const double water = surface != nullptr ? std::lerp(value_at(surface, x, y), value_at(&valley, x, y), eased(banks / 4)) - baked.level : 0;
+      const double under = land.ground.values.empty() ? water - (depth != nullptr ? value_at(depth, x, y) : baked.depth) : land.ground.at(x, y);
+      const double rise = bank * (rock > 0.5 ? std::sqrt(std::min(banks, 4.0)) : -std::expm1(-banks / (landscape.is_natural ? 2 : 0.5)));
+      const bool is_made_up = land.ground.values.empty() || (under < water && !is_river);
+      const double ground = land.cover.at(x, y) >= 0.5f ? std::min(under, water) : is_made_up ? water + rise : under;
+      const double dryness = is_made_up ? banks / 2 : is_river ? banks : (ground - water) / std::min(usual_depth, 2.0);
+      landscape.levels.values.at(x, y) = {static_cast<float>(ground), static_cast<float>(water), land.cover.at(x, y)};
+      landscape.kinds.values.at(x, y) = {static_cast<float>(rock), static_cast<float>(std::min(dryness, 2.0)), 0};
+    }
+  });
   landscape.elevations = {INFINITY, -INFINITY};
   for (const Vec3& levels : landscape.levels.values.values) {
     const double top = levels.z >= 0.5f ? levels.y : levels.x;

@@ -8,6 +8,8 @@ namespace ripplebake {
 struct Landscape {
   // Metres above the scene's water level, of the ground in x, and of the water at rest in y. z is the water's cover.
   MapPicture levels;
+  // From 0 to 1: x for a rock or a wall, and y for dry ground.
+  MapPicture kinds;
   Range elevations;  // of what can be seen from above
   bool has_land = false;
   bool is_natural = false;  // terrain or a river, as against a built basin

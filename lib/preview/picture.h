@@ -37,9 +37,12 @@ class Picture {
     for (int i = 0; i < 3; ++i) line(y, i)[x] = static_cast<std::uint8_t>(255 * std::clamp(parts[i], 0.0f, 1.0f) + 0.5f);
   }
 
-  // Through a film's soft shoulder, and then roughly sRGB's curve.
+  // Through a film's soft shoulder, and then sRGB's curve with a little more contrast.
   void expose(int x, int y, Vec3 linear) {
-    const auto shown = [](float light) { return std::sqrt(std::max(1.12f * light / (0.62f + light), 0.0f)); };
+    const auto shown = [](float light) {
+      const float level = std::sqrt(std::clamp(1.2f * light / (0.55f + light), 0.0f, 1.0f));
+      return level * (0.55f + level * (1.35f - 0.9f * level));
+    };
     set(x, y, {shown(linear.x), shown(linear.y), shown(linear.z)});
   }
 

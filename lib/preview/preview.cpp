@@ -64,7 +64,7 @@ std::vector<std::string> make_preview(const BakeReader& reader, const std::funct
   const double fps = baked.has_clip() ? baked.fps / stride : frames / (baked.find("flow") ? default_look(baked).flow_period : 4);
   const int chosen = frames * 2 / 3;
 
-  const Renderer moving(reader, landscape, {480, 300}, Viewpoint::oblique);
+  const Renderer moving(reader, landscape, oblique_size(baked, 480 * 300), Viewpoint::oblique);
   Page page(reader, landscape, frames, stride);
   ContactSheets contacts(baked, frames);
   std::vector<Picture> animation(frames);
@@ -82,7 +82,7 @@ std::vector<std::string> make_preview(const BakeReader& reader, const std::funct
   std::vector<PngView> views(frames);
   std::transform(animation.begin(), animation.end(), views.begin(), [](const Picture& picture) { return picture.view(); });
   write("animation.png", encode_animation(views, fps));
-  save("still.png", Renderer(reader, landscape, {1440, 900}, Viewpoint::oblique).render(still, chosen / fps));
+  save("still.png", Renderer(reader, landscape, oblique_size(baked, 1440 * 900), Viewpoint::oblique).render(still, chosen / fps));
   if (tiles(baked)) save("tiles.png", Renderer(reader, landscape, fitted_size(baked, 1080), Viewpoint::three_tiles).render(still, chosen / fps));
   for (const auto& named : still) save(named.first + ".png", contacts.of(named.first));
   const Cell large = fitted_size(baked, 1280);

@@ -6,6 +6,7 @@ namespace ripplebake {
 namespace {
 
 constexpr Vec3 kBackdrop{0.006f, 0.009f, 0.012f};
+constexpr float kLift = 0.9f;  // radians, of the eye that sees a whole domain
 constexpr Vec3 kToSun{-0.42f, 0.62f, 0.66f};
 
 Vec3 to_vec3(const std::array<double, 3>& colour) { return {static_cast<float>(colour[0]), static_cast<float>(colour[1]), static_cast<float>(colour[2])}; }
@@ -15,6 +16,13 @@ float ease(float t) { return static_cast<float>(eased(t)); }
 float fading(float x) { return 1 / (1 + x * (1 + x * (0.5f + x * 0.25f))); }
 
 }  // namespace
+
+Cell oblique_size(const Baked& baked, int pixels) {
+  const bool is_endless = baked.wraps.east_west && baked.wraps.north_south;
+  const double aspect = is_endless ? 0.625 : std::clamp(0.92 * std::sin(kLift) * baked.world.size.y / baked.world.size.x + 0.04, 0.33, 0.75);
+  const double width = std::sqrt(pixels / aspect);
+  return {static_cast<int>(width), static_cast<int>(width * aspect)};
+}
 
 struct Renderer::Maps {
   const MapPicture* height;
@@ -44,12 +52,12 @@ Renderer::Renderer(const BakeReader& reader, const Landscape& landscape, Cell si
   // A tile fills the picture, so the eye comes down among its waves. Anything else is seen whole, from the south.
   const bool is_endless = wraps.east_west && wraps.north_south;
   const bool shows_bed = reader.baked().find("caustics").has_value();
-  const float lift = !is_endless ? 0.8f : shows_bed ? 0.85f : 0.42f;
+  const float lift = !is_endless ? kLift : shows_bed || width_ < 4 ? 0.75f : 0.42f;
   const float spread = 0.85f / static_cast<float>(size.x);  // radians a pixel
   const Vec3 ahead{0, std::cos(lift), -std::sin(lift)};
   const Vec3 up{0, std::sin(lift), std::cos(lift)};
-  const float distance = is_endless ? (shows_bed ? 1.1f : 0.55f) * width_
-                                    : std::max(width_, height_ * std::sin(lift) / aspect * 1.05f) / 0.83f + height_ / 2 * std::cos(lift);
+  const float distance = is_endless ? (lift > 0.5f ? 1.1f : 0.55f) * width_
+                                    : std::max(width_, height_ * std::sin(lift) / aspect * 0.9f) / 0.83f + height_ / 2 * std::cos(lift);
   const Vec3 eye = centre - distance * ahead - (is_endless ? 0 : 0.035f * height_) * up;
   sights_ = tabulate<Sight>(size.x, size.y, [&](int x, int y) {
     const float right = static_cast<float>(x - size.x / 2.0 + 0.5);
@@ -100,35 +108,42 @@ Vec3 Renderer::land_colour(float east, float north, float step) const {
     return std::max(levels.x, levels.z > 0 ? levels.y : levels.x);
   };
   const Vec3 facing = unit({top(-1, 0) - top(1, 0), top(0, -1) - top(0, 1), 2 * step});
-  const Vec3 levels = landscape_.levels.at(east, north);
+  const Vec3 kind = landscape_.kinds.at(east, north);
   const float grain = detail_.at(east * 5, north * 5 * height_ / width_).z;
   Vec3 colour{0.42f, 0.39f, 0.34f};
   if (landscape_.is_natural) {
-    const float dry = ease((levels.x - levels.y) / (0.25f * static_cast<float>(look_.clarity)) + 0.5f * grain - 0.45f);
-    colour = mix(Vec3{0.44f, 0.35f, 0.21f}, mix(Vec3{0.2f, 0.18f, 0.15f}, Vec3{0.075f, 0.125f, 0.035f}, ease(4 * facing.z - 2.7f)), dry);
+    const float patches = detail_.at(east * 0.4f, north * 0.4f * height_ / width_).z;
+    const Vec3 stone{0.17f, 0.16f, 0.145f};
+    const Vec3 grass = mix(Vec3{0.045f, 0.09f, 0.02f}, Vec3{0.1f, 0.135f, 0.03f}, 0.5f + 0.5f * patches);
+    const Vec3 sand = mix(Vec3{0.2f, 0.15f, 0.085f}, Vec3{0.42f, 0.33f, 0.19f}, ease(4 * kind.y));
+    colour = mix(mix(sand, mix(stone, grass, ease(4 * facing.z - 2.2f)), ease(2 * kind.y + 0.4f * grain + 0.5f * patches - 0.9f)), stone, kind.x);
   }
-  return (1 + 0.12f * grain) * (0.3f + 0.95f * std::max(dot(facing, kToSun), 0.0f)) * colour;
+  return (1 + 0.15f * grain) * (0.2f + 1.1f * std::max(dot(facing, kToSun), 0.0f)) * colour;
 }
 
-// Sand, or in a built basin, tiles.
+// Sand; in a built basin, tiles; and under a puddle, asphalt.
 Vec3 Renderer::bed_colour(float east, float north, float width) const {
-  if (landscape_.is_natural || reader_.baked().depth > 2.5) {
-    return (1 + 0.25f * detail_.at(east * 3, north * std::max(std::round(3 * height_ / width_), 1.0f)).z) * to_vec3(look_.bed);
+  const bool is_puddle = !landscape_.is_natural && reader_.baked().depth < 0.08;
+  if (landscape_.is_natural || is_puddle || reader_.baked().depth > 2.5) {
+    const float grain = detail_.at(east * 3, north * std::max(std::round(3 * height_ / width_), 1.0f)).z;
+    return (1 + 0.3f * grain) * (is_puddle ? Vec3{0.025f, 0.027f, 0.03f} : Vec3{0.75f, 0.62f, 0.5f} * to_vec3(look_.bed));
   }
   const float across = 16;
   const float down = std::max(std::round(across * height_ / width_), 1.0f);
   const auto from_joint = [](float tiles) { return std::abs(tiles - std::floor(tiles + 0.5f)); };
   const float blur = 0.03f + width * across / width_;
   const float joint = 0.05f / (0.02f + blur) * (1 - ease(std::min(from_joint(east * across), from_joint(north * down)) / blur));
-  return (1 - 0.45f * joint) * Vec3{0.36f, 0.58f, 0.66f};
+  return (1 - 0.45f * joint) * Vec3{0.26f, 0.55f, 0.68f};
 }
 
-// With a bright bank of cloud, so that even a slight tilt shows.
+// With bright clouds, so that even a slight tilt shows.
 Vec3 Renderer::sky(Vec3 ray) const {
-  const float rise = std::sqrt(std::abs(ray.z));
+  const float rise = std::abs(ray.z);
   const float near_sun = std::max(dot(ray, kToSun), 0.0f);
   const float glow = near_sun * near_sun * near_sun * near_sun;
-  return 1.4f * mix(to_vec3(look_.horizon), to_vec3(look_.sky), rise) + 2.6f * glow * glow * glow * Vec3{1, 0.97f, 0.92f};
+  const float spread = 0.09f / (rise + 0.35f);
+  const float cloud = ease(1.6f * detail_.at(spread * ray.x, 1.6f * spread * ray.y).z + 0.35f);
+  return mix(to_vec3(look_.horizon), to_vec3(look_.sky), std::sqrt(rise)) + (cloud * (0.1f + 1.3f * rise) + 1.2f * glow * glow * glow) * Vec3{1, 0.98f, 0.95f};
 }
 
 Vec3 Renderer::ripples(const Maps& maps, float east, float north, float seconds) const {

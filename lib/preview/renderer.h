@@ -9,6 +9,9 @@ namespace ripplebake {
 
 enum class Viewpoint { oblique, three_tiles };
 
+// Of a picture with about so many pixels, which the domain fills from that viewpoint.
+Cell oblique_size(const Baked& baked, int pixels);
+
 class Renderer {
  public:
   // Both must outlive it. All that does not move is worked out here, once.

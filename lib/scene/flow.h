@@ -41,6 +41,7 @@ struct Flow {
   std::vector<Port> outlets;
   double manning = 0;
   double eddy_viscosity = 0;  // over the friction velocity times the depth
+  int most_steps = 0;
   std::vector<River> rivers;  // the main one, then its branches
   std::optional<Segments> segments;
 };

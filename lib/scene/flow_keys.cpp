@@ -47,6 +47,7 @@ Type flow() {
        "[]", "Where it leaves."},
       {"manning", number(0, 0.3), "0.035", "Roughness, in s/m^⅓: 0.015 for concrete, 0.05 for boulders. At 0 the banks are free-slip too."},
       {"eddy_viscosity", number(0, 20), "0.6", "Over the friction velocity times the depth. More makes eddies smaller and smoother."},
+      {"max_steps", integer(1, 100'000'000), "2000000", "On the finest grid. A river that has not settled by then fails."},
       {"river", river(), kDerived, "A spline, in place of terrain, inlets and outlets."},
       {"segments",
        object({{"count", integer(1, 1000), kRequired, "How many pieces."},

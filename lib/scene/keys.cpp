@@ -74,7 +74,7 @@ Type domain() {
       {"origin", point(), "[0, 0]", "The south-west corner, in metres."},
       {"edges", either(edge, object({side("west"), side("east"), side("south"), side("north")})), R"("wall")",
        "On all sides, or on each of `west`, `east`, `south` and `north`. A `wall` reflects, waves leave by an `open` "
-       "edge, and `wrap` makes a tile."},
+       "edge, and `wrap` makes a tile. With `flow`, those that the river crosses are `open` by default."},
   });
 }
 

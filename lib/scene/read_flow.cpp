@@ -31,7 +31,7 @@ class FlowReader {
 
   Flow read() {
     const json& keys = document_.root["flow"];
-    Flow flow{read_ports(keys, "inlets"), read_ports(keys, "outlets"), keys["manning"], keys["eddy_viscosity"]};
+    Flow flow{read_ports(keys, "inlets"), read_ports(keys, "outlets"), keys["manning"], keys["eddy_viscosity"], keys["max_steps"]};
     if (scene_.wraps.east_west || scene_.wraps.north_south) refuse("/domain/edges", "a river runs downhill, so it cannot wrap");
     if (keys.contains("river")) {
       if (scene_.terrain) refuse("/flow/river", "the terrain gives the bed; leave out one or the other");

@@ -251,13 +251,28 @@ class SceneBuilder {
   Scene scene_;
 };
 
+// Waves leave by the edges that the river does, unless the scene says otherwise.
+json edges_crossed_by(const json& flow) {
+  if (flow.contains("river")) return "open";
+  json edges = json::object();
+  for (const char* list : {"inlets", "outlets"}) {
+    for (const json& port : flow[list]) {
+      if (port.contains("edge")) edges[port["edge"].get<std::string>()] = "open";
+    }
+  }
+  for (const char* side : {"west", "east", "south", "north"}) edges.emplace(side, "wall");
+  return edges;
+}
+
 Scene scene_from(Document document) {
   json written_water = document.root.value("water", json::object());
   // A river with no sources has no waves to show.
   if (json& root = document.root; root.contains("flow") && !root.contains("sources") && root.value("output", json::object()).is_object())
     root["output"].emplace("maps", json{"flow"});
+  const bool names_edges = document.root.contains("domain") && document.root["domain"].contains("edges");
   validate(document);
   document.problems.throw_if_any();
+  if (document.root.contains("flow") && !names_edges) document.root["domain"]["edges"] = edges_crossed_by(document.root["flow"]);
   return SceneBuilder(document, std::move(written_water)).build();
 }
 

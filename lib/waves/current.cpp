@@ -46,7 +46,7 @@ std::vector<StandingPressure> find_standing_pressures(const Scene& scene, const 
     for (int i = 0; i < 16; ++i) passing = passing + 1.0 / 16 * shore.stream->velocity_at(centre + (2 * radius + 2) * towards(kPi * i / 8));
     const double speed = length(passing);
     const double k = scene.water.gravity / square(speed);
-    if (!(k * texel < 1)) continue;
+    if (!(k * texel < kPi / 2)) continue;
     const Vec2 downstream{passing.x / speed, -passing.y / speed};
     const Vec2 nose = *std::min_element(ring.begin(), ring.end(), [&](Vec2 a, Vec2 b) { return dot(a, downstream) < dot(b, downstream); });
     const double spread = std::max(std::min(0.8 / k, radius * texel), 1.3 * texel);
