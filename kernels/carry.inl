@@ -18,14 +18,19 @@ KERNEL void carry_pass(IN(CarryParams) p, int x, int y) {
     store(p.result, index, Real(0.0f));
     return;
   }
-  Real from_x = min(max(to_real(lane_columns(x)) - p.seconds * load(p.current, index), Real(-1.0f)), Real(float(p.cells.width)));
-  Real from_y = min(max(float(y) - p.seconds * load(p.current, plane + index), Real(-1.0f)), Real(float(p.cells.height)));
+  Real from_x =
+      min(max(to_real(lane_columns(x)) - p.seconds * load(p.current, index), Real(-1.0f)), Real(float(p.cells.width)));
+  Real from_y =
+      min(max(float(y) - p.seconds * load(p.current, plane + index), Real(-1.0f)), Real(float(p.cells.height)));
   Real u = from_x - floor(from_x);
   Real t = from_y - floor(from_y);
   Int corner = lane_index_of(p.cells, to_int(floor(from_x)), to_int(floor(from_y)));
   int pitch = p.cells.pitch;
-  Real value = (t + 1.0f) * (t - 2.0f) * 0.5f * fms(cubic_along(p.values, corner, u), t - 1.0f, cubic_along(p.values, corner + pitch, u) * t) +
-               t * (t - 1.0f) * (1.0f / 6.0f) * fms(cubic_along(p.values, corner + 2 * pitch, u), t + 1.0f, cubic_along(p.values, corner - pitch, u) * (t - 2.0f));
+  Real value = (t + 1.0f) * (t - 2.0f) * 0.5f *
+                   fms(cubic_along(p.values, corner, u), t - 1.0f, cubic_along(p.values, corner + pitch, u) * t) +
+               t * (t - 1.0f) * (1.0f / 6.0f) *
+                   fms(cubic_along(p.values, corner + 2 * pitch, u), t + 1.0f,
+                       cubic_along(p.values, corner - pitch, u) * (t - 2.0f));
 
   // Beside land it is a straight blend of whichever of the four nearest cells are water.
   Real clearance = gather(p.current, corner + 2 * plane);
@@ -34,7 +39,8 @@ KERNEL void carry_pass(IN(CarryParams) p, int x, int y) {
     Real total = Real(0.0f);
     for (int i = 0; i < 4; ++i) {
       Int cell = corner + (i % 2 + i / 2 * pitch);
-      Real share = pick(gather(p.current, cell + 2 * plane) > 0.0f, (i % 2 == 0 ? 1.0f - u : u) * (i < 2 ? 1.0f - t : t), Real(0.0f));
+      Real share = pick(gather(p.current, cell + 2 * plane) > 0.0f,
+                        (i % 2 == 0 ? 1.0f - u : u) * (i < 2 ? 1.0f - t : t), Real(0.0f));
       sum = fma(share, gather(p.values, cell), sum);
       total = total + share;
     }

@@ -243,21 +243,23 @@ struct CarryParams {
 const int kRunCells = 16;
 
 struct RiverParams {
-  // Four planes: the bed's elevation; the open shares of the east and south faces; and metres of wall in a square metre.
+  // Four planes: the bed's elevation; the open shares of the east and south faces; and metres of wall in a square
+  // metre.
   Floats ground;
   Floats depths;  // two planes: the depth, and its rise in the last step
   // Four planes each: velocities on the east and south faces, and their wet cross-sections for each metre.
   Floats faces;
   Floats next_faces;
-  // Two planes: m/s that an inlet adds; and, for an outlet, what it drains over depth^1.5, or -1 less the depth it holds.
+  // Two planes: m/s that an inlet adds; and, for an outlet, what it drains over depth^1.5, or -1 less the depth it
+  // holds.
   Floats ports;
   Floats runs;  // for each: its first column, its row, and whether it has a port
   Layout cells;
   float per_dx;  // 1/m
   float per_dy;
   float gravity;
-  float friction;  // gravity * manning^2
-  float mixing;    // the eddy viscosity over speed * depth^(5/6)
+  float friction;    // gravity * manning^2
+  float mixing;      // the eddy viscosity over speed * depth^(5/6)
   float least_rate;  // 1/s
   // Up to 1. Depths take steps this much shorter and velocities this much longer, which slows gravity waves to nearer
   // the water's own speed and leaves the steady state as it is.

@@ -20,10 +20,10 @@
   PASS(blur_columns, BlurParams)      \
   PASS(reach_bed, ReachBedParams)     \
   PASS(wrap, WrapParams)              \
-  PASS(carry, CarryParams) \
-  PASS(river_faces, RiverParams) \
-  PASS(river_cells, RiverParams) \
-  PASS(river_copy, RiverCopyParams) \
+  PASS(carry, CarryParams)            \
+  PASS(river_faces, RiverParams)      \
+  PASS(river_cells, RiverParams)      \
+  PASS(river_copy, RiverCopyParams)   \
   PASS(slide, SlideParams)            \
   PASS(bed_slope, BedSlopeParams)     \
   PASS(bed_step, BedStepParams)       \
@@ -37,6 +37,6 @@
   PASS(slope, SlopeParams)            \
   PASS(vector, VectorParams)          \
   PASS(choppy_normal, VectorParams)   \
-  PASS(motion, MotionParams) \
+  PASS(motion, MotionParams)          \
   PASS(foam, FoamParams)              \
   PASS(sum, SumParams)

@@ -40,7 +40,9 @@ struct Face {
 // and where it slows it keeps its momentum, which puts a hydraulic jump in its place.
 KERNEL Real renewal_from(Real speed_here, Real speed_there, Real mean_discharge, Real per_section) {
   Real quickening = 0.5f * (speed_here + max(speed_there, Real(0.0f)));
-  return pick(mean_discharge > 0.0f, pick(speed_here - speed_there > 0.0f, max(quickening, Real(0.0f)), mean_discharge * per_section), Real(0.0f));
+  return pick(mean_discharge > 0.0f,
+              pick(speed_here - speed_there > 0.0f, max(quickening, Real(0.0f)), mean_discharge * per_section),
+              Real(0.0f));
 }
 
 KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
@@ -68,16 +70,24 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   Real right = load(p.faces, here + face.aside);
   Real discharge = speed * load(p.faces, section + here);
   Real per_section = 1.0f / max(0.5f * (depth + next_depth) * max(opening, Real(0.2f)), Real(kDryDepth));
-  Real from_behind = face.per_along * renewal_from(speed, behind, 0.5f * fma(behind, load(p.faces, section + here - face.along), discharge), per_section);
-  Real from_ahead = face.per_along * renewal_from(-speed, -ahead, -0.5f * fma(ahead, load(p.faces, section + here + face.along), discharge), per_section);
+  Real from_behind =
+      face.per_along * renewal_from(speed, behind,
+                                    0.5f * fma(behind, load(p.faces, section + here - face.along), discharge),
+                                    per_section);
+  Real from_ahead =
+      face.per_along * renewal_from(-speed, -ahead,
+                                    -0.5f * fma(ahead, load(p.faces, section + here + face.along), discharge),
+                                    per_section);
 
   int cross = face.other * plane + index;
   Real near_left = load(p.faces, cross - face.aside);
   Real far_left = load(p.faces, cross - face.aside + face.along);
   Real near_right = load(p.faces, cross);
   Real far_right = load(p.faces, cross + face.along);
-  Real in_left = fma(near_left, load(p.faces, section + cross - face.aside), far_left * load(p.faces, section + cross - face.aside + face.along));
-  Real out_right = fma(near_right, load(p.faces, section + cross), far_right * load(p.faces, section + cross + face.along));
+  Real in_left = fma(near_left, load(p.faces, section + cross - face.aside),
+                     far_left * load(p.faces, section + cross - face.aside + face.along));
+  Real out_right =
+      fma(near_right, load(p.faces, section + cross), far_right * load(p.faces, section + cross + face.along));
   Real from_left = max(in_left, Real(0.0f)) * per_section * (0.5f * face.per_aside);
   Real from_right = max(-out_right, Real(0.0f)) * per_section * (0.5f * face.per_aside);
 
@@ -87,15 +97,19 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   Real magnitude = sqrt(fma(speed, speed, sideways * sideways));
   Real carrying = max(pick(speed > 0.0f, over, pick(speed < 0.0f, next_over, deeper)), 0.25f * deeper + kDryDepth);
   Real root = inverse_cube_root(carrying);
-  Real friction = p.friction * magnitude * (root * root) * (root * root) * fma(carrying, load(p.ground, 3 * plane + index), Real(1.0f));
+  Real friction = p.friction * magnitude * (root * root) * (root * root) *
+                  fma(carrying, load(p.ground, 3 * plane + index), Real(1.0f));
   Real viscosity = p.mixing * magnitude * carrying * sqrt(root);
   Real along_mixing = viscosity * (face.per_along * face.per_along);
   Real aside_mixing = viscosity * (face.per_aside * face.per_aside);
   Real per_carrying = root * root * root;
-  from_behind = fma(along_mixing, min(load(p.faces, section + here - face.along) * per_carrying, Real(1.0f)), from_behind);
-  from_ahead = fma(along_mixing, min(load(p.faces, section + here + face.along) * per_carrying, Real(1.0f)), from_ahead);
+  from_behind =
+      fma(along_mixing, min(load(p.faces, section + here - face.along) * per_carrying, Real(1.0f)), from_behind);
+  from_ahead =
+      fma(along_mixing, min(load(p.faces, section + here + face.along) * per_carrying, Real(1.0f)), from_ahead);
   from_left = fma(aside_mixing, min(load(p.faces, section + here - face.aside) * per_carrying, Real(1.0f)), from_left);
-  from_right = fma(aside_mixing, min(load(p.faces, section + here + face.aside) * per_carrying, Real(1.0f)), from_right);
+  from_right =
+      fma(aside_mixing, min(load(p.faces, section + here + face.aside) * per_carrying, Real(1.0f)), from_right);
 
   // Water that falls faster than 1 in 4 loses the rest in the plunge, and does not shoot out along the pool.
   Real most_fall = deeper + 0.25f / face.per_along;
@@ -108,7 +122,9 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   Real renewal = (from_behind + from_ahead) + (from_left + from_right) + 2.0f * friction;
   // Shooting flow takes shorter steps, or slanted waves would grow on it.
   Real shooting = magnitude * min(magnitude * magnitude * per_carrying * (1.0f / p.gravity), Real(4.0f));
-  Real rate = max(p.slowing * wave_rate(p, max(deeper, Real(kDryDepth))) + renewal + fma(abs(speed), Real(0.3f), shooting) * face.per_along, Real(p.least_rate));
+  Real rate = max(p.slowing * wave_rate(p, max(deeper, Real(kDryDepth))) + renewal +
+                      fma(abs(speed), Real(0.3f), shooting) * face.per_along,
+                  Real(p.least_rate));
   speed = speed + push / rate;
   Real upstream = pick(speed > 0.0f, over, next_over);
   wet = wet && upstream > kDryDepth;
@@ -150,9 +166,11 @@ KERNEL void river_cells_pass(IN(RiverParams) p, int x, int y) {
   Real gain = fms(west, west_section, east * east_section) + fms(north, north_section, south * south_section);
 
   Real depth = load(p.depths, index);
-  Real deepest = max(max(max(east_section, west_section), max(south_section, north_section)), max(depth, Real(kDryDepth)));
+  Real deepest =
+      max(max(max(east_section, west_section), max(south_section, north_section)), max(depth, Real(kDryDepth)));
   Real zero = Real(0.0f);
-  Real rate = wave_rate(p, deepest) * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) + (max(south, zero) + max(-north, zero));
+  Real rate = wave_rate(p, deepest) * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) +
+              (max(south, zero) + max(-north, zero));
   Real outlet = zero;
   if (load_one(p.runs, 3 * y + 2) != 0.0f) {
     outlet = load(p.ports, plane + index);

@@ -81,8 +81,10 @@ KERNEL void motion_pass(IN(MotionParams) p, int x, int y) {
   for (int i = 0; i < 25; ++i) {
     int index = index_of(p.texels, x + i % 5 - 2, y + i / 5 - 2);
     int pitch = p.texels.pitch;
-    Real across = (load(p.newer, index + 1) + load(p.older, index + 1)) - (load(p.newer, index - 1) + load(p.older, index - 1));
-    Real up = (load(p.newer, index - pitch) + load(p.older, index - pitch)) - (load(p.newer, index + pitch) + load(p.older, index + pitch));
+    Real across =
+        (load(p.newer, index + 1) + load(p.older, index + 1)) - (load(p.newer, index - 1) + load(p.older, index - 1));
+    Real up = (load(p.newer, index - pitch) + load(p.older, index - pitch)) -
+              (load(p.newer, index + pitch) + load(p.older, index + pitch));
     Mask open = load_byte(p.links, index) == kLinkAll;
     across = pick(open, across * (0.25f * p.per_dx), Real(0.0f));
     up = pick(open, up * (0.25f * p.per_dy), Real(0.0f));

@@ -147,7 +147,8 @@ TEST_CASE("Vulkan agrees with the CPU" * doctest::test_suite("vulkan")) {
     scene = open_sea({impulse({8, 12}, 1, 0.1)});
     scene["water"]["depth"] = 1;
     scene["boundaries"] = {{{"type", "box"}, {"center", {15, 0}}, {"size", {6, 6}}, {"angle", 45}}};
-    scene["flow"] = {{"inlets", {{{"edge", "west"}, {"discharge", 12}}}}, {"outlets", {{{"edge", "east"}}}}, {"eddy_viscosity", 5}};
+    scene["flow"] = {
+        {"inlets", {{{"edge", "west"}, {"discharge", 12}}}}, {"outlets", {{{"edge", "east"}}}}, {"eddy_viscosity", 5}};
   }
   SUBCASE("terrain without subgroups") {
     scene = busy_shore(true);

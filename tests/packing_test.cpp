@@ -21,12 +21,14 @@ TEST_SUITE_BEGIN("packing");
 
 TEST_CASE("an atlas holds exactly the sequence's pixels, and its gutters wrap where the domain does") {
   const Workspace folder;
-  for (const char* format : {R"("exr")", R"("exr", "precision": "float")", R"("exr", "target": "godot")", R"("png")", R"("png16")"}) {
+  for (const char* format :
+       {R"("exr")", R"("exr", "precision": "float")", R"("exr", "target": "godot")", R"("png")", R"("png16")"}) {
     const json scene = with(kTile, fmt::format(R"({{"output": {{"format": {}}}}})", format));
     const Bake sequence(folder, scene, "sequence");
     for (const int gutter : {0, 3}) {
       INFO(std::string(format), " with a gutter of ", gutter);
-      const Bake atlas(folder, scene, "atlas", fmt::format("--set output.layout=atlas --set output.grid=[3,2] --set output.gutter={}", gutter));
+      const Bake atlas(folder, scene, "atlas",
+                       fmt::format("--set output.layout=atlas --set output.grid=[3,2] --set output.gutter={}", gutter));
       for (const char* map : {"height", "normal", "caustics"}) {
         CHECK(atlas.entry(map)["decode"] == sequence.entry(map)["decode"]);
         CHECK(atlas.entry(map)["grid"] == json{3, 2});
@@ -36,7 +38,9 @@ TEST_CASE("an atlas holds exactly the sequence's pixels, and its gutters wrap wh
         for (int frame = 0; frame < 6; ++frame) {
           const std::vector<Plane> planes = sequence.stored(map, frame);
           for (std::size_t c = 0; c < planes.size(); ++c) {
-            const Plane expected = tabulate<float>(cell.x, cell.y, [&](int x, int y) { return planes[c].at(wrapped(x - gutter, 48), std::clamp(y - gutter, 0, 31)); });
+            const Plane expected = tabulate<float>(cell.x, cell.y, [&](int x, int y) {
+              return planes[c].at(wrapped(x - gutter, 48), std::clamp(y - gutter, 0, 31));
+            });
             CHECK((cut(sheet[c], {frame % 3 * cell.x, frame / 3 * cell.y}, cell).values == expected.values));
           }
         }
@@ -48,19 +52,24 @@ TEST_CASE("an atlas holds exactly the sequence's pixels, and its gutters wrap wh
 TEST_CASE("one range serves the clip, nothing is clipped, and still water decodes to exactly zero") {
   const Workspace folder;
   const Bake exact(folder, kTile, "exact", "--set output.precision=float");
-  for (const auto& [arguments, levels] : {std::pair{"--set output.format=png", 255.0}, {"--set output.format=png16", 65535.0}, {"--target unity", 2048.0}}) {
+  for (const auto& [arguments, levels] : {std::pair{"--set output.format=png", 255.0},
+                                          {"--set output.format=png16", 65535.0},
+                                          {"--target unity", 2048.0}}) {
     const std::string named = arguments;
     const double steps = levels;
     CAPTURE(named);
     const Bake bake(folder, kTile, "out", named);
     // In doubles, from the stored integer, as the manifest's numbers are.
     const json& decode = bake.entry("height")["decode"];
-    CHECK(decode["offset"].get<double>() + decode["scale"].get<double>() * (std::round(steps * bake.stored("height")[0].at(0, 0)) / steps) == 0);
+    CHECK(decode["offset"].get<double>() +
+              decode["scale"].get<double>() * (std::round(steps * bake.stored("height")[0].at(0, 0)) / steps) ==
+          0);
     for (const char* map : {"height", "normal", "caustics"}) {
       for (int frame = 0; frame < 6; ++frame) {
         const double step = std::abs(bake.entry(map)["decode"]["scale"].get<double>()) / steps;
         const Plane expected = exact.values(map, frame)[0];
-        CHECK(largest_difference(bake.values(map, frame)[0], expected) <= 0.51 * step * (steps == 2048 ? std::max(2 * largest_magnitude(expected), 1.0) : 1));
+        CHECK(largest_difference(bake.values(map, frame)[0], expected) <=
+              0.51 * step * (steps == 2048 ? std::max(2 * largest_magnitude(expected), 1.0) : 1));
       }
     }
   }
@@ -84,8 +93,10 @@ TEST_CASE("a PNG has no chunk that would make an importer convert its colours") 
 TEST_CASE("a pack holds its maps' channels, and a smaller map the mean of its texels") {
   const Workspace folder;
   const Bake plain(folder, kTile, "plain", "--set output.precision=float");
-  const Bake packed(folder, with(kTile, R"({"output": {"maps": ["caustics"], "resolution": {"caustics": 24}, "precision": "float",
-                                            "pack": [{"name": "all", "channels": ["normal.r", "normal.g", "height", "caustics"]}]}})"), "packed");
+  const Bake packed(
+      folder, with(kTile, R"({"output": {"maps": ["caustics"], "resolution": {"caustics": 24}, "precision": "float",
+                                            "pack": [{"name": "all", "channels": ["normal.r", "normal.g", "height", "caustics"]}]}})"),
+      "packed");
   CHECK(packed.manifest()["maps"].size() == 2);
   const std::vector<Plane> all = packed.values("all", 4);
   REQUIRE(all.size() == 4);
@@ -94,7 +105,9 @@ TEST_CASE("a pack holds its maps' channels, and a smaller map the mean of its te
   CHECK(all[2].values == plain.values("height", 4)[0].values);
   const Plane full = plain.values("caustics", 4)[0];
   CHECK(all[3].values == full.values);
-  CHECK(largest_difference(packed.values("caustics", 4)[0], tabulate<float>(24, 16, [&](int x, int y) { return sum(cut(full, {2 * x, 2 * y}, {2, 2})) / 4; })) < 1e-5);
+  CHECK(largest_difference(packed.values("caustics", 4)[0], tabulate<float>(24, 16, [&](int x, int y) {
+                             return sum(cut(full, {2 * x, 2 * y}, {2, 2})) / 4;
+                           })) < 1e-5);
 }
 
 TEST_CASE("motion vectors go at the crests' speed, and a shutter averages as a sinc") {
@@ -110,7 +123,8 @@ TEST_CASE("motion vectors go at the crests' speed, and a shutter averages as a s
   CHECK(largest_magnitude(motion[0]) < 0.005);
   const double turn = frequency / 5 / 2;
   const Bake blurred(folder, scene, "blurred", "--set time.shutter=1");
-  CHECK(rms(blurred.values("height", 1)[0]) / rms(sharp.values("height", 1)[0]) == doctest::Approx(std::sin(turn) / turn).epsilon(0.015).scale(0));
+  CHECK(rms(blurred.values("height", 1)[0]) / rms(sharp.values("height", 1)[0]) ==
+        doctest::Approx(std::sin(turn) / turn).epsilon(0.015).scale(0));
 }
 
 TEST_CASE("each layout that a budget lists fits it, and bakes") {
@@ -122,8 +136,10 @@ TEST_CASE("each layout that a budget lists fits it, and bakes") {
   const json layouts = json::parse(run.out)["layouts"];
   CHECK(layouts.size() >= 3);
   for (const json& layout : layouts) {
-    const Bake bake(folder, scene, "out", fmt::format("--set output.layout=atlas --set time.frames={} --set domain.resolution={} --set output.grid={}",
-                                                       layout["frames"].dump(), layout["resolution"].dump(), layout["grid"].dump()));
+    const Bake bake(
+        folder, scene, "out",
+        fmt::format("--set output.layout=atlas --set time.frames={} --set domain.resolution={} --set output.grid={}",
+                    layout["frames"].dump(), layout["resolution"].dump(), layout["grid"].dump()));
     const std::size_t bytes = 3 * bake.stored("height")[0].values.size();
     CHECK(bytes == layout["bytes"]);
     CHECK(bytes <= 65536);
@@ -133,7 +149,8 @@ TEST_CASE("each layout that a budget lists fits it, and bakes") {
 TEST_CASE("a sheet that cannot be made is refused before solving, with layouts that would fit") {
   const Workspace folder;
   folder.write("scene.json", with(kTile, R"({"output": {"layout": "atlas"}})").dump());
-  for (const char* arguments : {"--set output.grid=[4,2]", "--target three --set domain.resolution=1024 --set time.frames=64"}) {
+  for (const char* arguments :
+       {"--set output.grid=[4,2]", "--target three --set domain.resolution=1024 --set time.frames=64"}) {
     const Run run = folder.run(std::string("bake scene.json -o out ") + arguments);
     CHECK(run.status == 2);
     CHECK(has(run.err, "These would fit: "));

@@ -54,7 +54,8 @@ TEST_CASE("the maps follow the solved water, and the manifest says how it settle
 TEST_CASE("neighbouring ribbons share their border, and their vectors run up the picture") {
   const Workspace folder;
   const Bake bake(folder, with(kRiver, R"({"flow": {"segments": {"count": 5, "form": "ribbon", "levels": 2}},
-                                           "output": {"format": "png16", "precision": null}})"), "out");
+                                           "output": {"format": "png16", "precision": null}})"),
+                  "out");
   const json& segments = bake.manifest()["segments"];
   REQUIRE(segments.size() == 10);
   const auto corners = [&](const json& segment) {
@@ -70,7 +71,8 @@ TEST_CASE("neighbouring ribbons share their border, and their vectors run up the
     CHECK(segments[i]["maps"]["flow"]["decode"] == segments[i + 2]["maps"]["flow"]["decode"]);
     const std::vector<Plane> upper = bake.values_of(segments[i]["maps"]["flow"]);
     const std::vector<Plane> lower = bake.values_of(segments[i + 2]["maps"]["flow"]);
-    for (int c = 0; c < 2; ++c) CHECK(std::equal(upper[c].row(0), upper[c].row(0) + upper[c].width, lower[c].row(lower[c].height - 1)));
+    for (int c = 0; c < 2; ++c)
+      CHECK(std::equal(upper[c].row(0), upper[c].row(0) + upper[c].width, lower[c].row(lower[c].height - 1)));
     const Cell middle{lower[0].width / 2, lower[0].height / 2};
     CHECK(lower[1].at(middle.x, middle.y) > 0.2);
     CHECK(std::abs(lower[0].at(middle.x, middle.y)) < 0.2 * lower[1].at(middle.x, middle.y));
@@ -90,7 +92,8 @@ TEST_CASE("rectangles hold the whole map's texels, and so agree where they meet"
   for (const json& segment : bake.manifest()["segments"]) {
     const Plane piece = bake.values_of(segment["maps"]["flow"])[0];
     const int left = static_cast<int>(std::lround(4 * segment["world"]["origin"][0].get<double>()));
-    const int top = whole.height - piece.height - static_cast<int>(std::lround(4 * segment["world"]["origin"][1].get<double>()));
+    const int top =
+        whole.height - piece.height - static_cast<int>(std::lround(4 * segment["world"]["origin"][1].get<double>()));
     for (int y = 0; y < piece.height; ++y) {
       CHECK(std::equal(piece.row(y), piece.row(y) + piece.width, whole.row(top + y) + left));
       for (int x = 0; x < piece.width; ++x) ++covers.at(left + x, top + y);
@@ -102,25 +105,35 @@ TEST_CASE("rectangles hold the whole map's texels, and so agree where they meet"
 
 TEST_CASE("an OBJ polyline gives the river that its points do, drawn from either end") {
   const Workspace folder;
-  const json points = with(kRiver, R"({"flow": {"river": {"points": [{"position": [2, 8], "level": 0.125}, {"position": [30, 20], "level": 0.0625},
+  const json points = with(
+      kRiver,
+      R"({"flow": {"river": {"points": [{"position": [2, 8], "level": 0.125}, {"position": [30, 20], "level": 0.0625},
                                                                      {"position": [58, 10], "level": 0}]}}})");
   const Plane expected = Bake(folder, points, "points").values("flow")[0];
   for (const char* text : {"v 2 0.125 -8\nv 30 0.0625 -20\nv 58 0 -10\nl 1 2 3\n",
-                           "\xEF\xBB\xBF# Blender\r\no Curve\r\nv 58.0 0.0 -10.0\r\nv 2.0 0.125 -8.0\r\nv 30.0 0.0625 -20.0\r\nl 1 3\r\nl 3 2\r\n"}) {
+                           "\xEF\xBB\xBF# Blender\r\no Curve\r\nv 58.0 0.0 -10.0\r\nv 2.0 0.125 -8.0\r\nv 30.0 0.0625 "
+                           "-20.0\r\nl 1 3\r\nl 3 2\r\n"}) {
     folder.write("river.obj", text);
-    CHECK(Bake(folder, with(points, R"({"flow": {"river": {"points": null, "file": "river.obj"}}})"), "file").values("flow")[0].values == expected.values);
+    CHECK(Bake(folder, with(points, R"({"flow": {"river": {"points": null, "file": "river.obj"}}})"), "file")
+              .values("flow")[0]
+              .values == expected.values);
   }
 }
 
 TEST_CASE("a river that cannot run is refused, with the place") {
-  const std::string on_land = refusal_of(with(kChannel, R"({"boundaries": [{"type": "box", "center": [0, 5], "size": [2, 12]}]})"));
+  const std::string on_land =
+      refusal_of(with(kChannel, R"({"boundaries": [{"type": "box", "center": [0, 5], "size": [2, 12]}]})"));
   CHECK(has(on_land, "/flow/inlets/0"));
   CHECK(has(on_land, "dry land"));
-  const std::string dammed = refusal_of(with(kChannel, R"({"boundaries": [{"type": "wall", "points": [[10, -1], [10, 11]]}]})"));
+  const std::string dammed =
+      refusal_of(with(kChannel, R"({"boundaries": [{"type": "wall", "points": [[10, -1], [10, 11]]}]})"));
   CHECK(has(dammed, "no way from this inlet, at (0, "));
-  const std::string ridge = refusal_of(with(kChannel, R"({"terrain": {"rows": [[-1, -1, 9, -1, -1], [-1, -1, 9, -1, -1]]}})"));
+  const std::string ridge =
+      refusal_of(with(kChannel, R"({"terrain": {"rows": [[-1, -1, 9, -1, -1], [-1, -1, 9, -1, -1]]}})"));
   CHECK(has(ridge, "over ground"));
-  const std::string uphill = refusal_of(with(kRiver, R"({"flow": {"river": {"points": [{"position": [2, 8], "level": 1}, {"position": [30, 20], "level": 2}, [58, 10]]}}})"));
+  const std::string uphill = refusal_of(with(
+      kRiver,
+      R"({"flow": {"river": {"points": [{"position": [2, 8], "level": 1}, {"position": [30, 20], "level": 2}, [58, 10]]}}})"));
   CHECK(has(uphill, "/flow/river/points/1"));
   CHECK(has(uphill, "uphill on its way to (30, 20)"));
 }

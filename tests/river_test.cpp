@@ -69,19 +69,24 @@ struct SwashesCase {
 TEST_CASE("the four steady cases of SWASHES, in four directions" * doctest::test_suite("swashes")) {
   constexpr int kCells = 500;
   constexpr int kAcross = 4;
-  const std::array<std::array<const char*, 2>, 4> ends{{{"west", "east"}, {"east", "west"}, {"south", "north"}, {"north", "south"}}};
-  for (const SwashesCase& known : {SwashesCase{"bump_subcritical", 25, 4.42, 0, 2}, SwashesCase{"bump_transcritical", 25, 1.53, 0, {}},
-                                   SwashesCase{"bump_shock", 25, 0.18, 0, 0.33}, SwashesCase{"macdonald_long_subcritical", 1000, 2, 0.033, 0.748324}}) {
+  const std::array<std::array<const char*, 2>, 4> ends{
+      {{"west", "east"}, {"east", "west"}, {"south", "north"}, {"north", "south"}}};
+  for (const SwashesCase& known :
+       {SwashesCase{"bump_subcritical", 25, 4.42, 0, 2}, SwashesCase{"bump_transcritical", 25, 1.53, 0, {}},
+        SwashesCase{"bump_shock", 25, 0.18, 0, 0.33},
+        SwashesCase{"macdonald_long_subcritical", 1000, 2, 0.033, 0.748324}}) {
     const Profile profile = read_profile(known.name);
     const double cell = known.length / kCells;
     for (int way = 0; way < 4; ++way) {
       INFO(std::string(known.name), " from the ", std::string(ends[way][0]));
       const Workspace folder;
-      const Grid grid = way < 2 ? Grid{{}, {known.length, kAcross * cell}, kCells, kAcross} : Grid{{}, {kAcross * cell, known.length}, kAcross, kCells};
+      const Grid grid = way < 2 ? Grid{{}, {known.length, kAcross * cell}, kCells, kAcross}
+                                : Grid{{}, {kAcross * cell, known.length}, kAcross, kCells};
       const auto turned = [&](double along) { return way % 2 == 0 ? along : known.length - along; };
       json scene = channel(grid, 1, known.unit_discharge * kAcross * cell, known.manning);
       scene["water"] = {{"level", -1}};
-      scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) { return -profile.at(profile.bed, turned(way < 2 ? at.x : at.y)); });
+      scene["terrain"] =
+          terrain_of(folder, grid, [&](Vec2 at) { return -profile.at(profile.bed, turned(way < 2 ? at.x : at.y)); });
       scene["flow"]["inlets"][0]["edge"] = ends[way][0];
       scene["flow"]["outlets"][0]["edge"] = ends[way][1];
       if (known.level) scene["flow"]["outlets"][0]["level"] = *known.level;
@@ -93,7 +98,9 @@ TEST_CASE("the four steady cases of SWASHES, in four directions" * doctest::test
       double steepest = 0;
       double jump = 0;
       for (int i = 0; i < kCells; ++i) {
-        const auto cell_at = [&](double along) { return grid.cell_at(way < 2 ? Vec2{turned(along), 1.5 * cell} : Vec2{1.5 * cell, turned(along)}); };
+        const auto cell_at = [&](double along) {
+          return grid.cell_at(way < 2 ? Vec2{turned(along), 1.5 * cell} : Vec2{1.5 * cell, turned(along)});
+        };
         const double x = (i + 0.5) * cell;
         const Cell at = cell_at(x);
         const double depth = profile.at(profile.depth, x);
@@ -122,7 +129,9 @@ TEST_CASE("a lake at rest over a rough bed stays at rest") {
   Random random(3);
   json scene = channel(grid, 1, 0, 0.03);
   scene["water"] = json::object();
-  scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) { return 0.7 + 0.8 * std::sin(at.x / 3) * std::cos(at.y / 2) + 0.4 * random.uniform(); });
+  scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) {
+    return 0.7 + 0.8 * std::sin(at.x / 3) * std::cos(at.y / 2) + 0.4 * random.uniform();
+  });
   scene["flow"].erase("inlets");
   scene["flow"]["outlets"][0]["level"] = 0;
   const Job job = solved_job(scene);
@@ -141,7 +150,8 @@ TEST_CASE("on an even slope it runs at Manning's depth") {
   scene["water"] = json::object();
   scene["terrain"] = terrain_of(folder, grid, [](Vec2 at) { return -5 + 0.002 * at.x; });
   const Job job = solved_job(scene);
-  for (const int x : {10, 100, 190}) CHECK(job.shore.stream->depth.at(x, 5) == within(std::pow(0.03 * 1.5 / std::sqrt(0.002), 0.6), 0.02));
+  for (const int x : {10, 100, 190})
+    CHECK(job.shore.stream->depth.at(x, 5) == within(std::pow(0.03 * 1.5 / std::sqrt(0.002), 0.6), 0.02));
 }
 
 TEST_CASE("discharge holds through every section of a bend with an island") {
@@ -156,9 +166,14 @@ TEST_CASE("discharge holds through every section of a bend with an island") {
     const Vec2 out = towards(degrees * kPi / 180);
     const double abreast = dot(out, {29, 29});
     const double half_island = std::sqrt(std::max(square(3.5) - square(cross(out, {29, 29})), 0.0));
-    CHECK_MESSAGE(discharge_through(job, 32 * out, (abreast - half_island) * out) + discharge_through(job, (abreast + half_island) * out, 50 * out) == within(14, 0.02), degrees);
+    CHECK_MESSAGE(discharge_through(job, 32 * out, (abreast - half_island) * out) +
+                          discharge_through(job, (abreast + half_island) * out, 50 * out) ==
+                      within(14, 0.02),
+                  degrees);
   }
-  const auto speed_at = [&](double degrees, double radius) { return length(job.shore.stream->velocity_at(grid.to_cells(radius * towards(degrees * kPi / 180)))); };
+  const auto speed_at = [&](double degrees, double radius) {
+    return length(job.shore.stream->velocity_at(grid.to_cells(radius * towards(degrees * kPi / 180))));
+  };
   CHECK(speed_at(45, 35) > 1.3 * speed_at(80, 35));
   CHECK(job.convergence->discharge_error < 0.01);
 }
@@ -191,7 +206,9 @@ TEST_CASE("a river that splits and joins keeps its water, and carries it over a 
   CHECK(across(41, 20, 55) == within(3, 0.02));
   CHECK(across(84, 20, 40) == within(4, 0.02));
   CHECK(across(110, 20, 40) == within(4, 0.02));
-  const auto surface_at = [&](double x) { return blend_at(job.shore.stream->surface, job.scene.texels.to_cells({x, 30})); };
+  const auto surface_at = [&](double x) {
+    return blend_at(job.shore.stream->surface, job.scene.texels.to_cells({x, 30}));
+  };
   CHECK(surface_at(80) - surface_at(100) > 2.4);
 
   Plane foam(job.scene.texels.width, job.scene.texels.height);
@@ -245,7 +262,8 @@ TEST_CASE("a rock in a stream raises waves that stand, at the length that keeps 
       const Vec2 k{1.0 * along, 1.0 * across};
       std::complex<double> sum;
       for (int y = 10; y < 70; ++y) {
-        for (int x = 140; x < 280; ++x) sum += std::polar<double>(1, dot(k, grid.to_world({1.0 * x, 1.0 * y}))) * static_cast<double>(first.at(x, y));
+        for (int x = 140; x < 280; ++x)
+          sum += std::polar<double>(1, dot(k, grid.to_world({1.0 * x, 1.0 * y}))) * static_cast<double>(first.at(x, y));
       }
       if (std::abs(sum) > strongest) wavenumber = k;
       strongest = std::max(strongest, std::abs(sum));

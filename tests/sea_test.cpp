@@ -101,8 +101,7 @@ TEST_CASE("a mask shapes the wind") {
   json scene = sea({{"speed", 5}}, 40, 64);
   const Plane whole = Simulation(scene).height(0);
   const std::array<std::uint8_t, 2> black_and_white{0, 255};
-  const std::vector<std::byte> png =
-      encode_png({black_and_white.data(), 2, 1, 1, 1}, "");
+  const std::vector<std::byte> png = encode_png({black_and_white.data(), 2, 1, 1, 1}, "");
   scene["sources"][0]["mask"] = folder.write("mask.png", {reinterpret_cast<const char*>(png.data()), png.size()});
   const Plane masked = Simulation(scene).height(0);
   for (int y = 0; y < 64; ++y) {

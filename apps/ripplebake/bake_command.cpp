@@ -19,8 +19,9 @@ std::vector<std::string> notes_of(const Job& job) {
   std::vector<std::string> notes = job.shore.notes;
   notes.insert(notes.end(), job.scene.notes.begin(), job.scene.notes.end());
   if (job.convergence) {
-    notes.push_back(fmt::format("the river settled{} with {:.3g} m³/s, within {:.2g}% at every section", job.convergence->is_averaged ? " in the mean" : "",
-                                job.convergence->discharge, 100 * job.convergence->discharge_error));
+    notes.push_back(fmt::format("the river settled{} with {:.3g} m³/s, within {:.2g}% at every section",
+                                job.convergence->is_averaged ? " in the mean" : "", job.convergence->discharge,
+                                100 * job.convergence->discharge_error));
   }
   return notes;
 }
@@ -87,7 +88,8 @@ void print_estimate(const Job& job, const Backend& backend, const Estimate& esti
 
 // The scene's own layout need not fit, since that may be why the user asks.
 void print_layouts(Scene scene, const BakeOptions& options) {
-  const Arrangement arrangement = scene.output.arrangement == Arrangement::sequence ? Arrangement::atlas : scene.output.arrangement;
+  const Arrangement arrangement =
+      scene.output.arrangement == Arrangement::sequence ? Arrangement::atlas : scene.output.arrangement;
   const int longest_side = std::exchange(scene.output.longest_side, limits::kImagePixelsPerSide);
   scene.output.arrangement = Arrangement::sequence;
   scene.output.grid.reset();
@@ -95,14 +97,19 @@ void print_layouts(Scene scene, const BakeOptions& options) {
   job.scene.output.arrangement = arrangement;
   job.scene.output.longest_side = longest_side;
   const std::vector<FittingLayout> layouts =
-      fitting_layouts(job.textures, job.scene, job.clip.frames, static_cast<double>(*options.budget), texture_formats().at(options.texture_format));
+      fitting_layouts(job.textures, job.scene, job.clip.frames, static_cast<double>(*options.budget),
+                      texture_formats().at(options.texture_format));
   if (layouts.empty()) throw InputError("--budget: no layout fits in {} bytes", *options.budget);
   Report report = {{"ok", true}, {"dry_run", true}, {"texture_format", options.texture_format}};
   std::string text;
   for (const FittingLayout& layout : layouts) {
-    report["layouts"].push_back({{"frames", layout.frames}, {"resolution", {layout.resolution.x, layout.resolution.y}}, {"grid", {layout.grid.x, layout.grid.y}},
-                                 {"sheet", {layout.sheet.x, layout.sheet.y}}, {"bytes", std::llround(layout.bytes)}});
-    text += fmt::format("{}, on sheets of {} by {}: {}\n", describe(layout), layout.sheet.x, layout.sheet.y, format_bytes(layout.bytes));
+    report["layouts"].push_back({{"frames", layout.frames},
+                                 {"resolution", {layout.resolution.x, layout.resolution.y}},
+                                 {"grid", {layout.grid.x, layout.grid.y}},
+                                 {"sheet", {layout.sheet.x, layout.sheet.y}},
+                                 {"bytes", std::llround(layout.bytes)}});
+    text += fmt::format("{}, on sheets of {} by {}: {}\n", describe(layout), layout.sheet.x, layout.sheet.y,
+                        format_bytes(layout.bytes));
   }
   if (options.json) return print_report(report);
   print_result(text);

@@ -33,12 +33,18 @@ CLI::App* add_bake(CLI::App& app, BakeOptions& options) {
   bake->add_option("--threads", options.threads, "Threads for solving and encoding; all cores by default")
       ->check(CLI::Range(1, 1024));
   add_settings(*bake, options.settings);
-  bake->add_option("--target", options.target, "generic, unity, unreal, godot, godot3, blender or three")->type_name("NAME");
-  CLI::Option* dry_run = bake->add_flag("--dry-run", options.dry_run, "Check everything and estimate time, memory and disk; write nothing");
-  CLI::Option* budget = bake->add_option("--budget", options.budget, "List the layouts that fit so many bytes on a GPU, such as 2MiB")
-                            ->transform(CLI::AsSizeValue(true))->type_name("BYTES")->needs(dry_run);
+  bake->add_option("--target", options.target, "generic, unity, unreal, godot, godot3, blender or three")
+      ->type_name("NAME");
+  CLI::Option* dry_run = bake->add_flag("--dry-run", options.dry_run,
+                                        "Check everything and estimate time, memory and disk; write nothing");
+  CLI::Option* budget =
+      bake->add_option("--budget", options.budget, "List the layouts that fit so many bytes on a GPU, such as 2MiB")
+          ->transform(CLI::AsSizeValue(true))
+          ->type_name("BYTES")
+          ->needs(dry_run);
   bake->add_option("--texture-format", options.texture_format, "That the engine will keep them in; rgba8 by default")
-      ->transform(CLI::IsMember(texture_formats(), CLI::ignore_case))->needs(budget);
+      ->transform(CLI::IsMember(texture_formats(), CLI::ignore_case))
+      ->needs(budget);
   bake->add_flag("--json", options.json, "Print the result as JSON");
   bake->add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
   bake->footer(R"(Examples:

@@ -14,7 +14,8 @@ void run_preview(const PreviewOptions& options) {
     const std::vector<std::string> files = preview_files(reader.baked());
     OutputFolder folder(options.output.value_or((std::filesystem::path(options.folder) / "preview").string()), files);
     folder.open();
-    const std::vector<std::string> warnings = make_preview(reader, [&](const std::string& file, std::span<const std::byte> bytes) { folder.write(file, bytes); });
+    const std::vector<std::string> warnings = make_preview(
+        reader, [&](const std::string& file, std::span<const std::byte> bytes) { folder.write(file, bytes); });
     for (const std::string& warning : warnings) print_message("warning: ", warning);
     if (options.json) {
       print_report({{"ok", true}, {"output", folder.path().string()}, {"files", files}, {"warnings", warnings}});

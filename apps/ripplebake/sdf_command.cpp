@@ -2,8 +2,8 @@
 #include <fstream>
 #include <random>
 
-#include "bake/estimate.h"
 #include "assets/baked.h"
+#include "bake/estimate.h"
 #include "bake/single_image.h"
 #include "bake/whole_file.h"
 #include "commands.h"
@@ -121,11 +121,13 @@ void make_sdf(const SdfOptions& options) {
 
   const Textures plan = plan_textures(scene, {traits_of(kind, scene, shore)});
   const SingleMap map = make_single_map(kind, scene, shore);
-  encode_single(plan, plan.textures[0], {map.view}, {map.range}, scene.output.compression, [&](std::span<const std::byte> bytes) {
-    const fs::path path = options.output;
-    if (path.has_parent_path()) fs::create_directories(path.parent_path());
-    write_whole_file(path, path.parent_path() / fmt::format(".ripplebake-{:08x}.part", std::random_device()()), bytes);
-  });
+  encode_single(plan, plan.textures[0], {map.view}, {map.range}, scene.output.compression,
+                [&](std::span<const std::byte> bytes) {
+                  const fs::path path = options.output;
+                  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+                  write_whole_file(
+                      path, path.parent_path() / fmt::format(".ripplebake-{:08x}.part", std::random_device()()), bytes);
+                });
 
   const Report entry = manifest_entry(plan, plan.textures[0], {}, {map.range});
   const Decode decode = plan.decodes(plan.textures[0], {map.range})[0];

@@ -37,8 +37,8 @@ struct Baked {
   bool loops = false;
   Grid world;  // on the domain's texels
   Wraps wraps;
-  double depth = 0;  // m, where no map gives it
-  double level = 0;  // m
+  double depth = 0;      // m, where no map gives it
+  double level = 0;      // m
   bool is_deep = false;  // its samples have more than 8 bits
   std::vector<BakedTexture> textures;
 
@@ -50,8 +50,8 @@ struct Baked {
 };
 
 // A texture's entry in a manifest's `maps`. `ranges` are each map's.
-nlohmann::ordered_json manifest_entry(const Textures& plan, const Texture& texture, const std::vector<std::string>& files,
-                                      const std::vector<Range>& ranges);
+nlohmann::ordered_json manifest_entry(const Textures& plan, const Texture& texture,
+                                      const std::vector<std::string>& files, const std::vector<Range>& ranges);
 
 // Throws InputError, beginning with `place`, if it is not a manifest that this version can read.
 Baked read_baked(const nlohmann::json& manifest, const std::string& place);

@@ -36,19 +36,22 @@ inline void store_levels_with(std::span<const float> values, float gain, float b
   constexpr float kTop = Bytes == 1 ? 255 : 65535;
   const float* __restrict from = values.data();
   for (std::size_t x = 0, end = values.size(); x < end; ++x) {
-    const int level = std::min(std::max(static_cast<int>(from[x] * (gain * kTop) + (bias * kTop + 0.5f)), 0), static_cast<int>(kTop));
+    const int level =
+        std::min(std::max(static_cast<int>(from[x] * (gain * kTop) + (bias * kTop + 0.5f)), 0), static_cast<int>(kTop));
     if (Bytes == 2) to[x * Bytes] = static_cast<std::uint8_t>(level >> 8);
     to[x * Bytes + Bytes - 1] = static_cast<std::uint8_t>(level);
   }
 }
 
-RIPPLEBAKE_FOR_EACH_PROCESSOR void store_levels(std::span<const float> values, float gain, float bias, int bytes, std::uint8_t* to) {
+RIPPLEBAKE_FOR_EACH_PROCESSOR void store_levels(std::span<const float> values, float gain, float bias, int bytes,
+                                                std::uint8_t* to) {
   if (bytes == 1) return store_levels_with<1>(values, gain, bias, to);
   store_levels_with<2>(values, gain, bias, to);
 }
 
 // To the nearest, as the kernels round, and never negative zero.
-RIPPLEBAKE_FOR_EACH_PROCESSOR void store_halves(std::span<const float> values, float gain, float bias, std::uint16_t* __restrict to) {
+RIPPLEBAKE_FOR_EACH_PROCESSOR void store_halves(std::span<const float> values, float gain, float bias,
+                                                std::uint16_t* __restrict to) {
   const float* __restrict from = values.data();
   for (std::size_t x = 0, end = values.size(); x < end; ++x) {
     const auto bits = std::bit_cast<std::int32_t>(from[x] * gain + bias);
@@ -64,7 +67,11 @@ RIPPLEBAKE_FOR_EACH_PROCESSOR void store_halves(std::span<const float> values, f
 }  // namespace
 
 Canvas::Canvas(const Textures& plan, const Texture& texture, std::vector<Decode> decodes, Wraps wraps)
-    : plan_(plan), texture_(texture), decodes_(std::move(decodes)), wraps_(wraps), samples_(allocate_pages(static_cast<std::size_t>(texture.file_bytes()))) {}
+    : plan_(plan),
+      texture_(texture),
+      decodes_(std::move(decodes)),
+      wraps_(wraps),
+      samples_(allocate_pages(static_cast<std::size_t>(texture.file_bytes()))) {}
 
 // A row's channels lie one after another, last first, as in a FrameView.
 void Canvas::store(int channel, int x, int y, std::span<const float> values) {
@@ -76,7 +83,8 @@ void Canvas::store(int channel, int x, int y, std::span<const float> values) {
   std::byte* to = samples_.get() + (((y + 1) * count - 1 - channel) * texture_.file_size().x + x) * bytes;
   if (is_integer(texture_.storage)) return store_levels(values, gain, bias, bytes, reinterpret_cast<std::uint8_t*>(to));
   if (texture_.storage == Storage::half) return store_halves(values, gain, bias, reinterpret_cast<std::uint16_t*>(to));
-  std::transform(values.begin(), values.end(), reinterpret_cast<float*>(to), [&](float value) { return value * gain + bias + 0.0f; });
+  std::transform(values.begin(), values.end(), reinterpret_cast<float*>(to),
+                 [&](float value) { return value * gain + bias + 0.0f; });
 }
 
 void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
@@ -88,7 +96,9 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
   const bool shrinks = size.x != any.width || size.y != any.height;
   std::vector<Cover> columns;
   for (int x = 0; shrinks && x < size.x; ++x) columns.push_back(cover_of(x, size.x, any.width));
-  const auto shown = [](int at, int count, bool wraps) { return wraps ? wrapped(at, count) : std::clamp(at, 0, count - 1); };
+  const auto shown = [](int at, int count, bool wraps) {
+    return wraps ? wrapped(at, count) : std::clamp(at, 0, count - 1);
+  };
 
   const auto draw_rows = [&](const tbb::blocked_range<int>& rows) {
     std::vector<float> wide(shrinks ? any.width : 0);
@@ -97,7 +107,10 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
       const int row = shown(y - gutter, size.y, wraps_.north_south);
       for (int channel = 0; channel < std::ssize(texture_.channels); ++channel) {
         const FrameView& map = maps[texture_.channels[channel].map];
-        const auto row_at = [&](int j) { return reinterpret_cast<const float*>(map.line((j + 1) * map.channels - 1 - texture_.channels[channel].channel)); };
+        const auto row_at = [&](int j) {
+          return reinterpret_cast<const float*>(
+              map.line((j + 1) * map.channels - 1 - texture_.channels[channel].channel));
+        };
         if (!shrinks && gutter == 0) {
           store(channel, corner.x, corner.y + y, {row_at(row), narrow.size()});
           continue;
@@ -106,10 +119,12 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
           const Cover down = cover_of(row, size.y, map.height);
           std::fill(wide.begin(), wide.end(), 0.0f);
           for (int j = 0; j < std::ssize(down.shares); ++j) {
-            std::transform(wide.begin(), wide.end(), row_at(down.first + j), wide.begin(), [share = down.shares[j]](float sum, float value) { return sum + share * value; });
+            std::transform(wide.begin(), wide.end(), row_at(down.first + j), wide.begin(),
+                           [share = down.shares[j]](float sum, float value) { return sum + share * value; });
           }
           for (int x = 0; x < size.x; ++x)
-            narrow[gutter + x] = std::inner_product(columns[x].shares.begin(), columns[x].shares.end(), wide.begin() + columns[x].first, 0.0f);
+            narrow[gutter + x] = std::inner_product(columns[x].shares.begin(), columns[x].shares.end(),
+                                                    wide.begin() + columns[x].first, 0.0f);
         } else {
           std::copy_n(row_at(row), size.x, narrow.begin() + gutter);
         }
@@ -124,11 +139,14 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(tbb::blocked_range(0, size.y + 2 * gutter, 32), draw_rows); });
 }
 
-std::span<const std::byte> Canvas::encode(ExrCompression compression, const std::string& what, const std::string& label) {
+std::span<const std::byte> Canvas::encode(ExrCompression compression, const std::string& what,
+                                          const std::string& label) {
   const Cell size = texture_.file_size();
   const int channels = static_cast<int>(texture_.channels.size());
   if (is_integer(texture_.storage)) {
-    png_ = encode_png({reinterpret_cast<const std::uint8_t*>(samples_.get()), size.x, size.y, channels, bytes_of(texture_.storage)}, label);
+    png_ = encode_png(
+        {reinterpret_cast<const std::uint8_t*>(samples_.get()), size.x, size.y, channels, bytes_of(texture_.storage)},
+        label);
     return png_;
   }
   const FrameView view{samples_.get(), size.x, size.y, channels, size.x, texture_.storage == Storage::half};
@@ -140,7 +158,8 @@ std::span<const std::byte> Canvas::encode(ExrCompression compression, const std:
 
 void require_finite(const SampleRange& range, bool is_half, const std::string& what) {
   if (range.finite) return;
-  throw Failure("{}: a value is not finite{}", what, is_half ? R"(; half floats end at 65504, and precision "float" goes further)" : "");
+  throw Failure("{}: a value is not finite{}", what,
+                is_half ? R"(; half floats end at 65504, and precision "float" goes further)" : "");
 }
 
 SampleRange range_of(const FrameView& frame) {
@@ -151,7 +170,10 @@ SampleRange range_of(const FrameView& frame) {
   return tbb::this_task_arena::isolate([&] {
     return tbb::parallel_reduce(
         tbb::blocked_range(0, frame.height * frame.channels, 256), SampleRange{},
-        [&](const tbb::blocked_range<int>& lines, const SampleRange& so_far) { return joined(so_far, sample_range(frame, lines.begin(), lines.end())); }, joined);
+        [&](const tbb::blocked_range<int>& lines, const SampleRange& so_far) {
+          return joined(so_far, sample_range(frame, lines.begin(), lines.end()));
+        },
+        joined);
   });
 }
 

@@ -16,6 +16,7 @@ struct EngineFile {
 };
 
 // `read` gives the text of a file that is already in the folder, or none, so that identifiers in it can be kept.
-std::vector<EngineFile> engine_files(const Baked& baked, Target target, const std::function<std::string(const std::string& path)>& read);
+std::vector<EngineFile> engine_files(const Baked& baked, Target target,
+                                     const std::function<std::string(const std::string& path)>& read);
 
 }  // namespace ripplebake

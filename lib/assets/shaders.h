@@ -27,7 +27,7 @@ std::string identifier_of(const Baked& baked);
 std::string detail_file(const Baked& baked);
 
 struct Look {
-  Vec2 detail;  // its tile's size in metres, and its strength
+  Vec2 detail;     // its tile's size in metres, and its strength
   double clarity;  // m of water through which 1 / e of the green passes
   double flow_period;
   std::array<double, 3> deep{0.006, 0.055, 0.085};

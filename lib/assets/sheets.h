@@ -24,7 +24,8 @@ struct FittingLayout {
 const std::map<std::string, double>& texture_formats();
 
 // For a few counts of frames near that `asked` for, the highest resolution whose sheets fit the target and the budget.
-std::vector<FittingLayout> fitting_layouts(const Textures& plan, const Scene& scene, int asked, double budget_bytes, double bits_per_texel);
+std::vector<FittingLayout> fitting_layouts(const Textures& plan, const Scene& scene, int asked, double budget_bytes,
+                                           double bits_per_texel);
 
 // "64 frames of 256 by 256, as 8 by 8"
 std::string describe(const FittingLayout& layout);

@@ -6,31 +6,38 @@ namespace ripplebake {
 namespace {
 
 int index_of(const std::vector<MapTraits>& maps, const std::string& name) {
-  return static_cast<int>(std::find_if(maps.begin(), maps.end(), [&](const MapTraits& map) { return map.name == name; }) - maps.begin());
+  return static_cast<int>(
+      std::find_if(maps.begin(), maps.end(), [&](const MapTraits& map) { return map.name == name; }) - maps.begin());
 }
 
 // Green points up the picture, but for Unreal's normals and for the readers of flow maps that count down it.
 bool has_green_down(const Output& output, const std::string& map) {
   const FlowConsumer reader = output.flow_consumer;
-  if (map == "flow") return reader == FlowConsumer::water2 || reader == FlowConsumer::unreal || reader == FlowConsumer::waterways;
+  if (map == "flow")
+    return reader == FlowConsumer::water2 || reader == FlowConsumer::unreal || reader == FlowConsumer::waterways;
   return map == "normal" && output.target == Target::unreal;
 }
 
 Texture finished(Texture texture, const Output& output, const std::vector<MapTraits>& maps) {
   const Target target = output.target;
   // Unity and Unreal want three channels, and no format that they all read has two.
-  if (texture.channels.size() == 1 && (target == Target::unity || target == Target::unreal)) texture.channels.resize(2, texture.channels[0]);
+  if (texture.channels.size() == 1 && (target == Target::unity || target == Target::unreal))
+    texture.channels.resize(2, texture.channels[0]);
   if (texture.channels.size() == 2) texture.channels.push_back(texture.channels[0]);
   bool needs_floats = false;
   for (TextureChannel& channel : texture.channels) {
     channel.is_flipped = channel.channel == 1 && has_green_down(output, maps[channel.map].name);
     needs_floats = needs_floats || output.precision.value_or(maps[channel.map].precision) == Precision::single;
   }
-  texture.storage = output.format == Format::png ? Storage::byte : output.format == Format::png16 ? Storage::word : needs_floats ? Storage::single : Storage::half;
+  texture.storage = output.format == Format::png     ? Storage::byte
+                    : output.format == Format::png16 ? Storage::word
+                    : needs_floats                   ? Storage::single
+                                                     : Storage::half;
   texture.is_clip = maps[texture.channels[0].map].is_clip;
   // The usual compression of an HDR texture in a game loses the sign.
-  texture.is_biased = !is_integer(texture.storage) && ((target != Target::generic && target != Target::blender && target != Target::three) ||
-                                                       (texture.name == "flow" && output.flow_consumer != FlowConsumer::shader));
+  texture.is_biased = !is_integer(texture.storage) &&
+                      ((target != Target::generic && target != Target::blender && target != Target::three) ||
+                       (texture.name == "flow" && output.flow_consumer != FlowConsumer::shader));
   texture.arrangement = output.arrangement;
   texture.gutter = texture.is_clip ? output.gutter : 0;
   return texture;
@@ -48,8 +55,9 @@ bool Textures::is_scaled(const Texture& texture, const MapTraits& map) const {
 }
 
 bool Textures::needs_range(const Texture& texture) const {
-  return std::any_of(texture.channels.begin(), texture.channels.end(),
-                     [&](const TextureChannel& channel) { return is_scaled(texture, maps[channel.map]) && !maps[channel.map].reach; });
+  return std::any_of(texture.channels.begin(), texture.channels.end(), [&](const TextureChannel& channel) {
+    return is_scaled(texture, maps[channel.map]) && !maps[channel.map].reach;
+  });
 }
 
 std::vector<Decode> Textures::decodes(const Texture& texture, const std::vector<Range>& ranges) const {
@@ -77,11 +85,13 @@ std::vector<Decode> Textures::decodes(const Texture& texture, const std::vector<
 bool Textures::is_as_made(const Texture& texture, Cell size) const {
   const int first = texture.channels[0].map;
   const MapTraits& map = maps[first];
-  bool is_same = !is_integer(texture.storage) && (!is_scaled(texture, map) || (map.as_made.scale == 2 && map.reach == 1)) &&
-                 texture.size.x == size.x && texture.size.y == size.y && std::ssize(texture.channels) == map.channels &&
+  bool is_same = !is_integer(texture.storage) &&
+                 (!is_scaled(texture, map) || (map.as_made.scale == 2 && map.reach == 1)) && texture.size.x == size.x &&
+                 texture.size.y == size.y && std::ssize(texture.channels) == map.channels &&
                  (!texture.is_clip || texture.is_sequence());
   for (int i = 0; i < std::ssize(texture.channels); ++i)
-    is_same = is_same && texture.channels[i].map == first && texture.channels[i].channel == i && !texture.channels[i].is_flipped;
+    is_same = is_same && texture.channels[i].map == first && texture.channels[i].channel == i &&
+              !texture.channels[i].is_flipped;
   return is_same;
 }
 
@@ -91,7 +101,8 @@ Textures plan_textures(const Scene& scene, std::vector<MapTraits> maps) {
   Textures plan{std::move(maps), {}};
   for (const std::string& name : output.listed) {
     const int map = index_of(plan.maps, name);
-    Texture texture{name, {}, output.sizes.contains(name) ? output.sizes.at(name) : Cell{scene.texels.width, scene.texels.height}};
+    Texture texture{
+        name, {}, output.sizes.contains(name) ? output.sizes.at(name) : Cell{scene.texels.width, scene.texels.height}};
     for (int channel = 0; channel < plan.maps[map].channels; ++channel) texture.channels.push_back({map, channel});
     if (name == "flow" && output.flow_consumer == FlowConsumer::waterways)
       texture.channels = {{map, 0}, {map, 1}, {index_of(plan.maps, "flow_foam")}, {index_of(plan.maps, "flow_noise")}};
@@ -102,8 +113,10 @@ Textures plan_textures(const Scene& scene, std::vector<MapTraits> maps) {
     for (const PackedChannel& channel : output.packs[i].channels) {
       const int map = index_of(plan.maps, channel.map);
       if ((channel.channel < 0) != (plan.maps[map].channels == 1)) {
-        throw InputError("{0}: {1} has {2} here; write \"{1}{3}\"", scene.origins.place(fmt::format("/output/pack/{}/channels", i)), channel.map,
-                         channel.channel < 0 ? "three channels" : "one channel", channel.channel < 0 ? ".r\", \".g\" or \".b" : "");
+        throw InputError("{0}: {1} has {2} here; write \"{1}{3}\"",
+                         scene.origins.place(fmt::format("/output/pack/{}/channels", i)), channel.map,
+                         channel.channel < 0 ? "three channels" : "one channel",
+                         channel.channel < 0 ? ".r\", \".g\" or \".b" : "");
       }
       texture.channels.push_back({map, std::max(channel.channel, 0)});
     }

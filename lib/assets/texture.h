@@ -41,11 +41,14 @@ struct Texture {
   int gutter = 0;
 
   bool holds(int map) const {
-    return std::any_of(channels.begin(), channels.end(), [&](const TextureChannel& channel) { return channel.map == map; });
+    return std::any_of(channels.begin(), channels.end(),
+                       [&](const TextureChannel& channel) { return channel.map == map; });
   }
   bool is_sequence() const { return is_clip && arrangement == Arrangement::sequence; }
   Cell file_size() const { return {grid.x * (size.x + 2 * gutter), grid.y * (size.y + 2 * gutter)}; }
-  double file_bytes() const { return 1.0 * file_size().x * file_size().y * static_cast<double>(channels.size()) * bytes_of(storage); }
+  double file_bytes() const {
+    return 1.0 * file_size().x * file_size().y * static_cast<double>(channels.size()) * bytes_of(storage);
+  }
   // Within the output folder, with forward slashes.
   std::string file(const std::string& scene_name, int frame = 0) const;
   const char* extension() const { return is_integer(storage) ? "png" : "exr"; }

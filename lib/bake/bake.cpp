@@ -12,7 +12,9 @@
 namespace ripplebake {
 namespace {
 
-void write_text(OutputFolder& folder, const std::string& file, const std::string& text) { folder.write(file, std::as_bytes(std::span(text))); }
+void write_text(OutputFolder& folder, const std::string& file, const std::string& text) {
+  folder.write(file, std::as_bytes(std::span(text)));
+}
 
 // Each map is kept only while a texture that is still to be written holds it.
 void write_single_images(const Job& job, OutputFolder& folder, Outcome& outcome) {
@@ -37,20 +39,23 @@ void write_single_images(const Job& job, OutputFolder& folder, Outcome& outcome)
     }
   }
   if (!has_segments) return;
-  outcome.segments = write_segments(job.scene, *job.shore.stream, plan, views, outcome.ranges,
-                                    [&](const std::string& file, std::span<const std::byte> bytes) { folder.write(file, bytes); });
+  outcome.segments =
+      write_segments(job.scene, *job.shore.stream, plan, views, outcome.ranges,
+                     [&](const std::string& file, std::span<const std::byte> bytes) { folder.write(file, bytes); });
 }
 
 // A frame past the clip's end, which an importer would take for part of the sequence, or its import settings.
 bool is_stale_frame(const Job& job, const std::string& file) {
   const std::size_t mark = file.rfind("_f");
   const int frame = mark == std::string::npos ? 0 : static_cast<int>(std::strtol(file.c_str() + mark + 2, nullptr, 10));
-  return frame >= job.clip.frames && std::any_of(job.textures.textures.begin(), job.textures.textures.end(), [&](const Texture& texture) {
+  return frame >= job.clip.frames &&
+         std::any_of(job.textures.textures.begin(), job.textures.textures.end(), [&](const Texture& texture) {
            return texture.is_sequence() && file.starts_with(texture.file(job.scene.name, frame));
          });
 }
 
-void write_clips(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress, Outcome& outcome) {
+void write_clips(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress,
+                 Outcome& outcome) {
   ClipWriter writer(job, folder);
   outcome.measured = run_frames(job, device, writer, on_progress);
   writer.finish();
@@ -70,30 +75,37 @@ void warn_of_clipping(const Job& job, const std::vector<Range>& ranges, std::vec
     const auto any = [&](const auto& holds) { return std::any_of(plan.textures.begin(), plan.textures.end(), holds); };
     if (!any([&](const Texture& texture) { return texture.holds(i) && plan.is_scaled(texture, map); })) {
       warnings.push_back(place + ": has no effect, as the map is stored as it is");
-    } else if (largest > *map.reach && any([&](const Texture& texture) { return texture.holds(i) && is_integer(texture.storage); })) {
-      warnings.push_back(fmt::format("{}: the map reaches {:.4g}, and was clipped at {:g}", place, largest, *map.reach));
+    } else if (largest > *map.reach &&
+               any([&](const Texture& texture) { return texture.holds(i) && is_integer(texture.storage); })) {
+      warnings.push_back(
+          fmt::format("{}: the map reaches {:.4g}, and was clipped at {:g}", place, largest, *map.reach));
     }
   }
 }
 
-void write_engine_files(const Job& job, const nlohmann::ordered_json& manifest, OutputFolder& folder, std::vector<std::string>& warnings) {
+void write_engine_files(const Job& job, const nlohmann::ordered_json& manifest, OutputFolder& folder,
+                        std::vector<std::string>& warnings) {
   if (job.scene.output.target == Target::generic) return;
   const auto read = [&](const std::string& file) { return folder.text_of(file); };
   std::vector<std::string> out_of_date;
   for (const EngineFile& file : engine_files(read_baked(manifest, kManifestFile), job.scene.output.target, read)) {
     if (folder.write_unless_changed(file.path, std::as_bytes(std::span(file.bytes)))) continue;
     const std::string kept = folder.text_of(file.path);
-    if (std::any_of(file.essentials.begin(), file.essentials.end(), [&](const std::string& text) { return kept.find(text) == std::string::npos; }))
+    if (std::any_of(file.essentials.begin(), file.essentials.end(),
+                    [&](const std::string& text) { return kept.find(text) == std::string::npos; }))
       out_of_date.push_back(file.path);
   }
   if (out_of_date.empty()) return;
-  warnings.push_back(fmt::format("{}{}: changed since the last bake, so it was kept, but it may not suit this one; delete it to get a new one",
-                                 (folder.path() / out_of_date[0]).string(), out_of_date.size() > 1 ? fmt::format(", and {} more", out_of_date.size() - 1) : ""));
+  warnings.push_back(fmt::format(
+      "{}{}: changed since the last bake, so it was kept, but it may not suit this one; delete it to get a new one",
+      (folder.path() / out_of_date[0]).string(),
+      out_of_date.size() > 1 ? fmt::format(", and {} more", out_of_date.size() - 1) : ""));
 }
 
 }  // namespace
 
-BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress) {
+BakeResult bake(const Job& job, Device& device, OutputFolder& folder,
+                const std::function<void(Progress)>& on_progress) {
   folder.open();
   // A manifest describes whole files that exist, so an earlier one goes before any of its files is touched.
   folder.remove_own([](const std::string& file) { return file == kManifestFile; });
@@ -111,7 +123,8 @@ BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std:
   write_engine_files(job, manifest, folder, result.warnings);
   result.files = folder.files_written();
   result.bytes = folder.bytes_written();
-  write_text(folder, kManifestFile, manifest.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
+  write_text(folder, kManifestFile,
+             manifest.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
   return result;
 }
 

@@ -6,7 +6,8 @@
 
 namespace ripplebake {
 
-ClipWriter::ClipWriter(const Job& job, OutputFolder& folder) : job_(job), folder_(folder), places_(job.wave_maps.size()), ranges_(job.wave_maps.size()) {
+ClipWriter::ClipWriter(const Job& job, OutputFolder& folder)
+    : job_(job), folder_(folder), places_(job.wave_maps.size()), ranges_(job.wave_maps.size()) {
   for (const PlannedMap& map : job.wave_maps) shapes_.push_back(map.view_of(nullptr, job.scene));
   for (const Texture& texture : job.textures.textures) {
     if (!texture.is_clip) continue;
@@ -15,7 +16,8 @@ ClipWriter::ClipWriter(const Job& job, OutputFolder& folder) : job_(job), folder
     to.waits = job.textures.needs_range(texture);
     if (!to.waits && !texture.is_sequence()) to.sheet = make_canvas(texture);
     for (const TextureChannel& channel : texture.channels) {
-      if (to.waits && !places_[channel.map]) places_[channel.map] = std::exchange(waiting_bytes_, waiting_bytes_ + job.wave_maps[channel.map].frame_bytes);
+      if (to.waits && !places_[channel.map])
+        places_[channel.map] = std::exchange(waiting_bytes_, waiting_bytes_ + job.wave_maps[channel.map].frame_bytes);
     }
   }
   if (waiting_bytes_ > 0) scratch_.emplace(folder.path());
@@ -68,8 +70,10 @@ void ClipWriter::draw(Destination& to, int frame, const std::vector<FrameView>& 
 
 void ClipWriter::add(int frame, const std::vector<FrameView>& maps) {
   for (std::size_t i = 0; i < maps.size(); ++i) {
-    if (!job_.wave_maps[i].is_as_made) note_range(i, range_of(maps[i]), false, fmt::format("{}, frame {}", job_.wave_maps[i].kind->name, frame));
-    if (places_[i]) scratch_->write(frame * waiting_bytes_ + *places_[i], {maps[i].samples, job_.wave_maps[i].frame_bytes});
+    if (!job_.wave_maps[i].is_as_made)
+      note_range(i, range_of(maps[i]), false, fmt::format("{}, frame {}", job_.wave_maps[i].kind->name, frame));
+    if (places_[i])
+      scratch_->write(frame * waiting_bytes_ + *places_[i], {maps[i].samples, job_.wave_maps[i].frame_bytes});
   }
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, destinations_.size(), [&](std::size_t i) {
@@ -88,7 +92,8 @@ void ClipWriter::finish() {
   const auto write_sheets = [&] {
     for (Destination& to : destinations_) {
       const std::string file = to.texture->file(job_.scene.name);
-      if (const std::unique_ptr<Canvas> sheet = std::move(to.sheet)) write(file, sheet->encode(job_.scene.output.compression, file));
+      if (const std::unique_ptr<Canvas> sheet = std::move(to.sheet))
+        write(file, sheet->encode(job_.scene.output.compression, file));
     }
   };
   write_sheets();

@@ -22,7 +22,9 @@ constexpr double kCoreSecondsPerFile = 60e-6;
 
 double encode_core_seconds(const Output& output, double bytes) {
   const ExrCompression kind = output.compression;
-  return kCoreSecondsPerFile + bytes / (kind == ExrCompression::zip ? 0.6e9 : kind == ExrCompression::piz ? 0.1e9 : 1.5e9);
+  return kCoreSecondsPerFile + bytes / (kind == ExrCompression::zip   ? 0.6e9
+                                        : kind == ExrCompression::piz ? 0.1e9
+                                                                      : 1.5e9);
 }
 
 // Past what a downpour would take, more drops cost little.
@@ -51,8 +53,11 @@ void add_files(const Job& job, const Texture& texture, Estimate& result) {
   const int count = texture.is_sequence() ? job.clip.frames : 1;
   const double raw_bytes = texture.file_bytes();
   const int first = texture.channels[0].map;
-  const double packed_share = texture.is_clip ? job.wave_maps[first].needs.packed_share : job.textures.maps[first].is_signed ? 0.5 : 0.1;
-  result.disk_bytes += count * (kHeaderBytes + raw_bytes * (output.compression == ExrCompression::none ? 1 : packed_share));
+  const double packed_share = texture.is_clip                      ? job.wave_maps[first].needs.packed_share
+                              : job.textures.maps[first].is_signed ? 0.5
+                                                                   : 0.1;
+  result.disk_bytes +=
+      count * (kHeaderBytes + raw_bytes * (output.compression == ExrCompression::none ? 1 : packed_share));
   result.disk_bytes_at_most += count * (kHeaderBytes + raw_bytes + 16.0 * texture.file_size().y);
   result.host_core_seconds += count * encode_core_seconds(output, raw_bytes);
 }
@@ -93,7 +98,8 @@ MemoryUse memory_use(const Job& job) {
   MemoryUse use;
   for (const ShoreMapKind* map : job.shore_maps)
     use.shore_map = std::max(use.shore_map, texels + single_map_memory(*map, job.scene));
-  if (job.scene.flow) use = {.fields = 130 * texels, .shore_map = use.shore_map + 17 * texels, .largest_buffer = 16 * texels};
+  if (job.scene.flow)
+    use = {.fields = 130 * texels, .shore_map = use.shore_map + 17 * texels, .largest_buffer = 16 * texels};
   if (!job.scene.has_waves()) return use;
 
   // Up to eight float fields, and the links on the host and the device.
@@ -106,8 +112,8 @@ MemoryUse memory_use(const Job& job) {
         return std::holds_alternative<Swell>(source) || std::holds_alternative<Wind>(source) ||
                std::holds_alternative<Gerstner>(source);
       }));
-  use.fields +=
-      cells * ((scene.has_uneven_bed() || !scene.boundaries.empty() ? 36 : 0) + (scene.has_uneven_bed() ? 40 : 0) + 64 * ambient);
+  use.fields += cells * ((scene.has_uneven_bed() || !scene.boundaries.empty() ? 36 : 0) +
+                         (scene.has_uneven_bed() ? 40 : 0) + 64 * ambient);
   use.largest_buffer = 4 * cells * (has_source<Wind>(scene.sources) ? 6 : use.fields > 48 * cells ? 3 : 1);
   for (const PlannedMap& map : job.wave_maps) {
     use.fields += map.needs.scratch_bytes;
@@ -146,7 +152,8 @@ Estimate estimate(const Job& job) {
   result.threads = std::min(tbb::this_task_arena::max_concurrency(), tbb::info::default_concurrency());
   result.memory = memory_use(job);
   for (const Texture& texture : job.textures.textures) add_files(job, texture, result);
-  result.host_core_seconds += static_cast<double>(job.shore_maps.size() * job.scene.texels.cells()) / kShoreTexelsPerCoreSecond;
+  result.host_core_seconds +=
+      static_cast<double>(job.shore_maps.size() * job.scene.texels.cells()) / kShoreTexelsPerCoreSecond;
   if (job.riverbed) result.device_core_seconds += river_core_seconds(*job.riverbed);
   if (job.scene.has_waves()) add_waves(job, result);
   return result;

@@ -36,7 +36,8 @@ void size_maps(Job& job) {
     map.is_as_made = job.clip.shutter == 0 && std::count_if(textures.begin(), textures.end(), holds_it) == 1 &&
                      job.textures.is_as_made(first, {scene.texels.width, scene.texels.height});
     map.is_half = map.is_as_made && first.storage == Storage::half;
-    map.frame_bytes = std::size_t{map.is_half ? 2U : 4U} * map.needs.channels * frame_pitch(scene) * scene.texels.height;
+    map.frame_bytes =
+        std::size_t{map.is_half ? 2U : 4U} * map.needs.channels * frame_pitch(scene) * scene.texels.height;
   }
   require_memory(memory_use(job).with_frames(1), scene.origins.place("/domain/resolution"));
 }
@@ -54,7 +55,8 @@ void choose_instants(Job& job) {
   const auto turn_in_a_frame = [&](double k) { return angular_frequency(job.scene.water, k) / time.fps; };
   double instants = follows_waves ? std::min(turn_in_a_frame(all.typical_wavenumber()) / 0.5, 8.0) : 1;
   if (time.shutter > 0) instants = std::max({instants, 3 / time.shutter, turn_in_a_frame(all.band_edge()) / 1.5});
-  const int count = job.waves.instants_per_frame = static_cast<int>(std::clamp(std::ceil(instants), 1.0, kMostInstants));
+  const int count = job.waves.instants_per_frame =
+      static_cast<int>(std::clamp(std::ceil(instants), 1.0, kMostInstants));
   job.exposure_reach = std::min(static_cast<int>(time.shutter * count / 2), (count - 1) / 2);
   time.fps *= count;
   time.frames *= count;

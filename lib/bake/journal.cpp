@@ -88,7 +88,8 @@ bool Journal::has_claimed(const std::string& file) const {
   return stamps_.contains(file);
 }
 
-bool Journal::has_stamp(const std::string& file, std::string Stamp::*field, std::string (*measure)(const fs::path&)) const {
+bool Journal::has_stamp(const std::string& file, std::string Stamp::*field,
+                        std::string (*measure)(const fs::path&)) const {
   std::vector<Stamp> stamps;
   if (const std::scoped_lock lock(mutex_); stamps_.contains(file)) stamps = stamps_.at(file);
   std::error_code ignored;
@@ -97,7 +98,9 @@ bool Journal::has_stamp(const std::string& file, std::string Stamp::*field, std:
   return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& each) { return each.*field == value; });
 }
 
-bool Journal::made(const std::string& file) const { return has_stamp(file, &Stamp::identity, file_identity) || is_unchanged(file); }
+bool Journal::made(const std::string& file) const {
+  return has_stamp(file, &Stamp::identity, file_identity) || is_unchanged(file);
+}
 bool Journal::is_unchanged(const std::string& file) const { return has_stamp(file, &Stamp::content, content_of); }
 
 void Journal::append(const std::string& line) {

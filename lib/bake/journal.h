@@ -46,7 +46,8 @@ class Journal {
   };
 
   // Whether any of a file's stamps has what `measure` gives of the file.
-  bool has_stamp(const std::string& file, std::string Stamp::*field, std::string (*measure)(const std::filesystem::path&)) const;
+  bool has_stamp(const std::string& file, std::string Stamp::*field,
+                 std::string (*measure)(const std::filesystem::path&)) const;
   void read();
   void apply(const std::string& line);
   void append(const std::string& line);

@@ -24,8 +24,12 @@ nlohmann::ordered_json make_manifest(const Job& job, const Outcome& outcome) {
     manifest["pivot"] = {pivot.x / scene.texels.size.x, pivot.y / scene.texels.size.y};
   }
   if (const std::optional<Convergence>& flow = job.convergence) {
-    manifest["flow"] = {{"converged", true}, {"time_averaged", flow->is_averaged}, {"steps", flow->steps}, {"discharge", flow->discharge},
-                        {"discharge_error", flow->discharge_error}, {"speed_change", flow->speed_change}};
+    manifest["flow"] = {{"converged", true},
+                        {"time_averaged", flow->is_averaged},
+                        {"steps", flow->steps},
+                        {"discharge", flow->discharge},
+                        {"discharge_error", flow->discharge_error},
+                        {"speed_change", flow->speed_change}};
   }
   if (!scene.probes.empty()) manifest["probes"] = job.probes_file();
   if (scene.output.events) manifest["events"] = job.events_file();

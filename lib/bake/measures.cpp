@@ -67,7 +67,8 @@ std::vector<std::string> warnings_of(const Scene& scene, const Measured& measure
                     99 * kBreakingSlope / measured.steepest));
   }
   if (measured.steepest == 0 && !scene.sources.empty() && scene.warnings.empty() && scene.texels.cells() > 1)
-    warnings.push_back(scene.origins.place("/sources") + ": none of them moves the water in the picture, during the clip");
+    warnings.push_back(scene.origins.place("/sources") +
+                       ": none of them moves the water in the picture, during the clip");
   if (measured.seam && *measured.seam > kSeamTolerance) {
     warnings.push_back(
         fmt::format("{}: the loop's seam is {:.2g}% of the waves' height, above the 0.01% that is aimed for; raise it",
@@ -106,9 +107,8 @@ void Measures::take_frame(int frame) {
                               picture.width, divide_up(picture.height, kSteepestRows));
   if (seam_ && frame == 0) seam_->mark(heights);
   if (sums_ > 0)
-    device_.run<Pass::sum>(
-        {probes_.address + sizeof(float) * sums_ * frame, heights, terms_.address, picture, sums_}, sums_,
-        1);
+    device_.run<Pass::sum>({probes_.address + sizeof(float) * sums_ * frame, heights, terms_.address, picture, sums_},
+                           sums_, 1);
 }
 
 Measured Measures::finish() {

@@ -22,10 +22,15 @@ SingleMap make_single_map(const ShoreMapKind& kind, const Scene& scene, const Sh
   return map;
 }
 
-void encode_single(const Textures& plan, const Texture& texture, const std::vector<FrameView>& maps, const std::vector<Range>& ranges,
-                   ExrCompression compression, const FileSink& sink) {
+void encode_single(const Textures& plan, const Texture& texture, const std::vector<FrameView>& maps,
+                   const std::vector<Range>& ranges, ExrCompression compression, const FileSink& sink) {
   const nlohmann::ordered_json entry = manifest_entry(plan, texture, {}, ranges);
-  const std::string label = nlohmann::ordered_json{{"tool", kToolVersion}, {"map", texture.name}, {"unit", entry["unit"]}, {"decode", entry["decode"]}}.dump();
+  const std::string label = nlohmann::ordered_json{
+      {"tool", kToolVersion},
+      {"map", texture.name},
+      {"unit", entry["unit"]},
+      {"decode",
+       entry["decode"]}}.dump();
   const FrameView& first = maps[texture.channels[0].map];
   if (texture.storage == Storage::single && plan.is_as_made(texture, {first.width, first.height}))
     return sink(ExrEncoder().encode(first, compression, label).file);
@@ -36,8 +41,13 @@ void encode_single(const Textures& plan, const Texture& texture, const std::vect
 
 double single_map_memory(const ShoreMapKind& kind, const Scene& scene) {
   const Output& output = scene.output;
-  const bool is_as_made = output.format == Format::exr && output.precision.value_or(kind.precision) == Precision::single && output.target == Target::generic;
-  return static_cast<double>(scene.texels.cells()) * kind.channels * (is_as_made ? 10.4 : output.format == Format::png ? 6.6 : 9.2);
+  const bool is_as_made = output.format == Format::exr &&
+                          output.precision.value_or(kind.precision) == Precision::single &&
+                          output.target == Target::generic;
+  return static_cast<double>(scene.texels.cells()) * kind.channels *
+         (is_as_made                     ? 10.4
+          : output.format == Format::png ? 6.6
+                                         : 9.2);
 }
 
 }  // namespace ripplebake

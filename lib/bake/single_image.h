@@ -23,8 +23,8 @@ SingleMap make_single_map(const ShoreMapKind& kind, const Scene& scene, const Sh
 using FileSink = std::function<void(std::span<const std::byte>)>;
 
 // `maps` and `ranges` are by the plan's maps. The file carries a label that says how to decode it.
-void encode_single(const Textures& plan, const Texture& texture, const std::vector<FrameView>& maps, const std::vector<Range>& ranges,
-                   ExrCompression compression, const FileSink& sink);
+void encode_single(const Textures& plan, const Texture& texture, const std::vector<FrameView>& maps,
+                   const std::vector<Range>& ranges, ExrCompression compression, const FileSink& sink);
 
 // Bytes that making and encoding a map take at most, beside the shore itself.
 double single_map_memory(const ShoreMapKind& kind, const Scene& scene);

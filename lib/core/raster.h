@@ -44,7 +44,9 @@ inline double blend_at(const Raster<float>& raster, Vec2 at) {
   const double y = std::clamp<double>(at.y - 0.5, 0, raster.height - 1);
   const int left = static_cast<int>(x);
   const int top = static_cast<int>(y);
-  const auto along = [&](const float* row) { return row[left] + (x - left) * (row[std::min(left + 1, raster.width - 1)] - row[left]); };
+  const auto along = [&](const float* row) {
+    return row[left] + (x - left) * (row[std::min(left + 1, raster.width - 1)] - row[left]);
+  };
   const double upper = along(raster.row(top));
   return upper + (y - top) * (along(raster.row(std::min(top + 1, raster.height - 1))) - upper);
 }

@@ -33,8 +33,10 @@ std::vector<Touched> cells_along(const Course& course, const Grid& grid, Raster<
         const Vec2 gap = offset - t * run;
         // Past either end, the distance along goes on, so that the end can be cut square.
         const bool is_past_an_end = (i == 0 && unbounded < 0) || (i + 2 == samples.size() && unbounded > 1);
-        const Touched here{{x, y}, static_cast<float>(std::sqrt(dot(gap, gap))),
-                           static_cast<float>(std::lerp(course.distances()[i], course.distances()[i + 1], is_past_an_end ? unbounded : t))};
+        const Touched here{{x, y},
+                           static_cast<float>(std::sqrt(dot(gap, gap))),
+                           static_cast<float>(std::lerp(course.distances()[i], course.distances()[i + 1],
+                                                        is_past_an_end ? unbounded : t))};
         std::int32_t& place = places.at(x, y);
         if (place < 0) {
           place = static_cast<std::int32_t>(touched.size());
@@ -54,13 +56,15 @@ std::array<double, 2> lengths_outside(const Course& course, const Grid& domain) 
   std::array<double, 2> lengths{course.length(), course.length()};
   for (std::size_t i = 0; i < course.samples().size(); ++i) {
     if (domain.contains(course.samples()[i].position))
-      lengths = {std::min(lengths[0], course.distances()[i]), std::min(lengths[1], course.length() - course.distances()[i])};
+      lengths = {std::min(lengths[0], course.distances()[i]),
+                 std::min(lengths[1], course.length() - course.distances()[i])};
   }
   return lengths;
 }
 
 bool lies_within(Vec2 point, const Course& course) {
-  return std::any_of(course.samples().begin(), course.samples().end(), [&](const RiverPoint& sample) { return length(sample.position - point) < sample.width / 2; });
+  return std::any_of(course.samples().begin(), course.samples().end(),
+                     [&](const RiverPoint& sample) { return length(sample.position - point) < sample.width / 2; });
 }
 
 }  // namespace
@@ -80,9 +84,11 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
     for (const RiverPoint& point : rivers[i].points) riverbed.narrowest = std::min(riverbed.narrowest, point.width);
     // The main river always has its own inlet, even if a branch begins beside it.
     const auto is_free = [&](Vec2 end) {
-      return i == 0 || std::none_of(courses.begin(), courses.end(), [&](const Course& other) { return &other != &course && lies_within(end, other); });
+      return i == 0 || std::none_of(courses.begin(), courses.end(),
+                                    [&](const Course& other) { return &other != &course && lies_within(end, other); });
     };
-    const std::array<bool, 2> is_port{is_free(rivers[i].points.front().position), is_free(rivers[i].points.back().position)};
+    const std::array<bool, 2> is_port{is_free(rivers[i].points.front().position),
+                                      is_free(rivers[i].points.back().position)};
     const std::array<double, 2> outside = lengths_outside(course, scene.texels);
     std::array<std::vector<Touched>, 2> ports;
     for (const Touched& each : cells_along(course, grid, places)) {
@@ -96,23 +102,32 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
       is_carved.at(x, y) = 1;
       const bool is_outermost = x == 0 || y == 0 || x == grid.width - 1 || y == grid.height - 1;
       const bool leaves = is_outermost && outside[end] > 0 && from_end < outside[end] + 2 * point.width;
-      if (is_port[end] && riverbed.is_open.at(x, y) != 0 && (from_end < -0.5 * cell || leaves)) ports[end].push_back(each);
+      if (is_port[end] && riverbed.is_open.at(x, y) != 0 && (from_end < -0.5 * cell || leaves))
+        ports[end].push_back(each);
     }
 
     for (int end = 0; end < 2; ++end) {
       if (!is_port[end] || !ports[end].empty()) continue;
       const Vec2 at = (end == 0 ? rivers[i].points.front() : rivers[i].points.back()).position;
-      throw InputError("{}: its {} at ({:g}, {:g}) has no water: it is on land, narrower than a texel, or the river never enters the domain",
-                       scene.origins.place(rivers[i].pointer), end == 0 ? "start" : "end", at.x, at.y);
+      throw InputError(
+          "{}: its {} at ({:g}, {:g}) has no water: it is on land, narrower than a texel, or the river never enters "
+          "the domain",
+          scene.origins.place(rivers[i].pointer), end == 0 ? "start" : "end", at.x, at.y);
     }
     if (is_port[0]) {
-      Inlet& inlet = riverbed.inlets.emplace_back(Inlet{rivers[i].discharge.value_or(course.natural_discharge(scene.flow->manning, scene.water.gravity)), {}, rivers[i].pointer});
+      Inlet& inlet = riverbed.inlets.emplace_back(
+          Inlet{rivers[i].discharge.value_or(course.natural_discharge(scene.flow->manning, scene.water.gravity)),
+                {},
+                rivers[i].pointer});
       for (const Touched& each : ports[0]) inlet.cells.push_back(each.cell);
     } else if (rivers[i].discharge) {
-      throw InputError("{}: this branch begins within another river, so it takes what that gives it", scene.origins.place(rivers[i].pointer + "/discharge"));
+      throw InputError("{}: this branch begins within another river, so it takes what that gives it",
+                       scene.origins.place(rivers[i].pointer + "/discharge"));
     }
     for (const Touched& each : ports[1])
-      riverbed.outlets.push_back({each.cell, static_cast<float>(course.at(std::min<double>(each.along, course.length())).level - riverbed.datum), cell});
+      riverbed.outlets.push_back(
+          {each.cell,
+           static_cast<float>(course.at(std::min<double>(each.along, course.length())).level - riverbed.datum), cell});
   }
   for (std::size_t i = 0; i < is_carved.values.size(); ++i) riverbed.is_open.values[i] &= is_carved.values[i];
 }

@@ -4,7 +4,8 @@ namespace ripplebake {
 namespace {
 
 RiverPoint between(const RiverPoint& a, const RiverPoint& b, double t) {
-  return {a.position + t * (b.position - a.position), std::lerp(a.width, b.width, t), std::lerp(a.depth, b.depth, t), std::lerp(a.level, b.level, t)};
+  return {a.position + t * (b.position - a.position), std::lerp(a.width, b.width, t), std::lerp(a.depth, b.depth, t),
+          std::lerp(a.level, b.level, t)};
 }
 
 }  // namespace
@@ -22,17 +23,20 @@ Course::Course(const River& river) {
   };
   for (std::size_t i = 0; i + 1 < points.size(); ++i) {
     const double span = ripplebake::length(chord(i));
-    const int pieces = static_cast<int>(std::clamp(std::ceil(6 * span / std::min(points[i].width, points[i + 1].width)), 1.0, 2000.0));
+    const int pieces =
+        static_cast<int>(std::clamp(std::ceil(6 * span / std::min(points[i].width, points[i + 1].width)), 1.0, 2000.0));
     for (int piece = 0; piece < pieces; ++piece) {
       const double t = 1.0 * piece / pieces;
       RiverPoint& sample = samples_.emplace_back(between(points[i], points[i + 1], t));
-      sample.position = points[i].position + eased(t) * chord(i) + span * t * (1 - t) * ((1 - t) * tangent(i) - t * tangent(i + 1));
+      sample.position =
+          points[i].position + eased(t) * chord(i) + span * t * (1 - t) * ((1 - t) * tangent(i) - t * tangent(i + 1));
     }
   }
   samples_.push_back(points.back());
   std::vector<Vec2> positions;
   for (const RiverPoint& sample : samples_) {
-    distances_.push_back(positions.empty() ? 0 : distances_.back() + ripplebake::length(sample.position - positions.back()));
+    distances_.push_back(
+        positions.empty() ? 0 : distances_.back() + ripplebake::length(sample.position - positions.back()));
     positions.push_back(sample.position);
   }
   path_ = Path(std::move(positions), false);
@@ -40,7 +44,8 @@ Course::Course(const River& river) {
 
 RiverPoint Course::at(double distance) const {
   const auto next = std::upper_bound(distances_.begin() + 1, distances_.end() - 1, distance) - distances_.begin();
-  return between(samples_[next - 1], samples_[next], (distance - distances_[next - 1]) / (distances_[next] - distances_[next - 1]));
+  return between(samples_[next - 1], samples_[next],
+                 (distance - distances_[next - 1]) / (distances_[next] - distances_[next - 1]));
 }
 
 Vec2 Course::heading(double distance) const { return towards(path_.heading(distance, at(distance).width / 4)); }
@@ -58,7 +63,8 @@ double Course::natural_discharge(double manning, double gravity) const {
     const RiverPoint from = at(length() * i / 101);
     const double slope = (from.level - at(length() * (i + 1) / 101).level) * 101 / length();
     const double critical = kMeanOfDepth * from.width * from.depth * std::sqrt(gravity * kMeanOfDepth * from.depth);
-    const double normal = kMeanOfDepthToFiveThirds * from.width * std::pow(from.depth, 5.0 / 3) * std::sqrt(slope) / manning;
+    const double normal =
+        kMeanOfDepthToFiveThirds * from.width * std::pow(from.depth, 5.0 / 3) * std::sqrt(slope) / manning;
     discharges.push_back(slope > 1e-6 && manning > 0 ? std::min(normal, 1.2 * critical) : 0.2 * critical);
   }
   std::nth_element(discharges.begin(), discharges.begin() + 50, discharges.end());

@@ -53,16 +53,19 @@ Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, c
   add_runs_round(riverbed.outlets[0].cell);
   // Rows in order suit the processor's prefetching.
   std::sort(runs_.begin(), runs_.end(), [](Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); });
-  for (std::size_t i = 0; i < runs_.size(); ++i) run_index_.at(runs_[i].x / kRunCells, runs_[i].y) = static_cast<std::int32_t>(i);
+  for (std::size_t i = 0; i < runs_.size(); ++i)
+    run_index_.at(runs_[i].x / kRunCells, runs_[i].y) = static_cast<std::int32_t>(i);
 
   RiverState state{std::vector<float>(runs_.size() * kRunCells * RiverState::parts)};
   for (std::size_t i = 0; i < state.cells(); ++i) {
     const Cell cell = cell_at(i);
     if (cell.x >= cells_.width) continue;
-    const auto face = [&](const Raster<float>& opening, const Raster<float>& speed, Cell next, RiverState::Part part, RiverState::Part section) {
+    const auto face = [&](const Raster<float>& opening, const Raster<float>& speed, Cell next, RiverState::Part part,
+                          RiverState::Part section) {
       if (opening.at(cell.x, cell.y) == 0) return;
       const float depth = std::min(first.depth.at(cell.x, cell.y), first.depth.at(next.x, next.y));
-      state.values[RiverState::place(i, part)] = depth > 0 ? (speed.at(cell.x, cell.y) + speed.at(next.x, next.y)) / 2 : 0;
+      state.values[RiverState::place(i, part)] =
+          depth > 0 ? (speed.at(cell.x, cell.y) + speed.at(next.x, next.y)) / 2 : 0;
       state.values[RiverState::place(i, section)] = depth * opening.at(cell.x, cell.y);
     };
     state.values[RiverState::place(i, RiverState::depth)] = first.depth.at(cell.x, cell.y);
@@ -121,20 +124,25 @@ void Marcher::share_inflow(const std::function<float(Cell)>& depth_at) {
     double total = 0;
     for (const Cell cell : inlet.cells) {
       // A sliver that a wall leaves gets only what it can pass on.
-      const double opening = std::max(riverbed_.east.at(cell.x, cell.y) + riverbed_.east.at(std::max(cell.x - 1, 0), cell.y),
-                                      riverbed_.south.at(cell.x, cell.y) + riverbed_.south.at(cell.x, std::max(cell.y - 1, 0)));
-      total += shares.emplace_back((std::min(opening, 1.0) + 1e-6) * std::pow(std::max(level - riverbed_.bed.at(cell.x, cell.y), 0.0), 5.0 / 3));
+      const double opening =
+          std::max(riverbed_.east.at(cell.x, cell.y) + riverbed_.east.at(std::max(cell.x - 1, 0), cell.y),
+                   riverbed_.south.at(cell.x, cell.y) + riverbed_.south.at(cell.x, std::max(cell.y - 1, 0)));
+      total += shares.emplace_back((std::min(opening, 1.0) + 1e-6) *
+                                   std::pow(std::max(level - riverbed_.bed.at(cell.x, cell.y), 0.0), 5.0 / 3));
     }
     for (std::size_t i = 0; i < shares.size(); ++i)
-      ports_[element_index(cells_, inlet.cells[i].x, inlet.cells[i].y)] += single(inlet.discharge * shares[i] / total / cell_area_);
+      ports_[element_index(cells_, inlet.cells[i].x, inlet.cells[i].y)] +=
+          single(inlet.discharge * shares[i] / total / cell_area_);
   }
   // The whole plane is sent, so a change too small to matter is taken back.
   double change = 0;
   auto old = before.begin();
   for (const Inlet& inlet : riverbed_.inlets) {
-    for (const Cell cell : inlet.cells) change += std::abs(ports_[element_index(cells_, cell.x, cell.y)] - *old++) * cell_area_;
+    for (const Cell cell : inlet.cells)
+      change += std::abs(ports_[element_index(cells_, cell.x, cell.y)] - *old++) * cell_area_;
   }
-  if (change > 0.02 * riverbed_.discharge() || uploaded_runs_ == 0) return device_.upload(ports_buffer_, std::as_bytes(std::span(ports_)));
+  if (change > 0.02 * riverbed_.discharge() || uploaded_runs_ == 0)
+    return device_.upload(ports_buffer_, std::as_bytes(std::span(ports_)));
   old = before.begin();
   for (const Inlet& inlet : riverbed_.inlets) {
     for (const Cell cell : inlet.cells) ports_[element_index(cells_, cell.x, cell.y)] = *old++;
@@ -149,8 +157,11 @@ bool Marcher::follow_water() {
     const auto is_wet = [](float depth) { return depth > kWet; };
     const auto first = std::find_if(depths, depths + kRunCells, is_wet) - depths;
     if (first == kRunCells) continue;
-    const auto last = std::find_if(std::reverse_iterator(depths + kRunCells), std::reverse_iterator(depths), is_wet).base() - depths - 1;
-    for (const auto x : {first, last}) has_grown = add_runs_round({runs_[run].x + static_cast<int>(x), runs_[run].y}) || has_grown;
+    const auto last =
+        std::find_if(std::reverse_iterator(depths + kRunCells), std::reverse_iterator(depths), is_wet).base() - depths -
+        1;
+    for (const auto x : {first, last})
+      has_grown = add_runs_round({runs_[run].x + static_cast<int>(x), runs_[run].y}) || has_grown;
   }
   if (has_grown) set_state(std::move(state_));
   return has_grown;
@@ -166,7 +177,8 @@ void Marcher::set_state(RiverState state) {
       for (const Cell cell : inlet.cells) has_port.at(cell.x / kRunCells, cell.y) = 1;
     }
     std::vector<float> table;
-    for (const Cell run : runs_) table.insert(table.end(), {single(run.x), single(run.y), single(has_port.at(run.x / kRunCells, run.y))});
+    for (const Cell run : runs_)
+      table.insert(table.end(), {single(run.x), single(run.y), single(has_port.at(run.x / kRunCells, run.y))});
     runs_buffer_ = upload_values(device_, table);
     state_buffer_ = device_.allocate(state_.values.size() * sizeof(float), Access::read_back);
     params_.runs = runs_buffer_.address;
@@ -197,8 +209,9 @@ void Marcher::march(int steps, double least_rate, double slowing) {
 double Marcher::discharge(const RiverState& state, Cell cell, RiverState::Part face) const {
   const std::int64_t place = place_of(cell);
   if (place < 0) return 0;
-  return face == RiverState::east ? state.at(place, face) * state.at(place, RiverState::east_section) * riverbed_.grid.dy()
-                                  : state.at(place, face) * state.at(place, RiverState::south_section) * riverbed_.grid.dx();
+  return face == RiverState::east
+             ? state.at(place, face) * state.at(place, RiverState::east_section) * riverbed_.grid.dy()
+             : state.at(place, face) * state.at(place, RiverState::south_section) * riverbed_.grid.dx();
 }
 
 // A cell's velocity is its faces' mean discharge over its own section, so that depth times velocity adds up to the
@@ -209,7 +222,8 @@ RiverFields Marcher::fields_of(const RiverState& state) const {
     const Cell cell = cell_at(i);
     const float depth = state.at(i, RiverState::depth);
     if (cell.x >= cells_.width || depth == 0) return;
-    const auto velocity = [&](RiverState::Part part, RiverState::Part section, const Raster<float>& openings, Cell before) -> float {
+    const auto velocity = [&](RiverState::Part part, RiverState::Part section, const Raster<float>& openings,
+                              Cell before) -> float {
       const std::int64_t other = place_of(before);
       const float own_speed = state.at(i, part);
       const float other_speed = other < 0 ? 0 : state.at(other, part);
@@ -219,8 +233,10 @@ RiverFields Marcher::fields_of(const RiverState& state) const {
       return opening == 0 ? 0 : std::clamp(flux / (depth * opening), -most, most);
     };
     fields.depth.at(cell.x, cell.y) = depth;
-    fields.east.at(cell.x, cell.y) = velocity(RiverState::east, RiverState::east_section, riverbed_.east, {cell.x - 1, cell.y});
-    fields.south.at(cell.x, cell.y) = velocity(RiverState::south, RiverState::south_section, riverbed_.south, {cell.x, cell.y - 1});
+    fields.east.at(cell.x, cell.y) =
+        velocity(RiverState::east, RiverState::east_section, riverbed_.east, {cell.x - 1, cell.y});
+    fields.south.at(cell.x, cell.y) =
+        velocity(RiverState::south, RiverState::south_section, riverbed_.south, {cell.x, cell.y - 1});
   });
   return fields;
 }

@@ -16,7 +16,9 @@ struct RiverState {
 
   std::size_t cells() const { return values.size() / parts; }
   // Runs are only ever added, so an earlier state is the start of a later one.
-  static std::size_t place(std::size_t cell, Part part) { return (cell / kRunCells * parts + part) * kRunCells + cell % kRunCells; }
+  static std::size_t place(std::size_t cell, Part part) {
+    return (cell / kRunCells * parts + part) * kRunCells + cell % kRunCells;
+  }
   float at(std::size_t cell, Part part) const { return values[place(cell, part)]; }
 };
 
@@ -61,9 +63,9 @@ class Marcher {
   Layout cells_;
   double cell_area_;
   RiverParams params_{};
-  std::vector<Cell> runs_;         // each one's first cell
+  std::vector<Cell> runs_;          // each one's first cell
   Raster<std::int32_t> run_index_;  // or -1
-  std::vector<float> ports_;       // as RiverParams has them
+  std::vector<float> ports_;        // as RiverParams has them
   RiverState state_;
 
   Buffer ground_;

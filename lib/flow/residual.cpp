@@ -20,11 +20,15 @@ void spread_upstream(const Marcher& marcher, const RiverState& state, const Visi
     for (; !next.empty(); ++steps) {
       for (const Cell cell : std::exchange(next, {})) {
         visit(cell, steps);
-        const auto level_at = [&](Cell at) { return riverbed.bed.at(at.x, at.y) + state.at(marcher.place_of(at), RiverState::depth); };
+        const auto level_at = [&](Cell at) {
+          return riverbed.bed.at(at.x, at.y) + state.at(marcher.place_of(at), RiverState::depth);
+        };
         riverbed.for_each_way_from(cell, [&](Cell other) {
           const std::int64_t place = marcher.place_of(other);
           if (place < 0 || is_seen[place] != 0 || state.at(place, RiverState::depth) <= kFilm) return;
-          if (std::max(level_at(cell), level_at(other)) > std::max(riverbed.bed.at(cell.x, cell.y), riverbed.bed.at(other.x, other.y))) reach(other);
+          if (std::max(level_at(cell), level_at(other)) >
+              std::max(riverbed.bed.at(cell.x, cell.y), riverbed.bed.at(other.x, other.y)))
+            reach(other);
         });
       }
     }
@@ -47,7 +51,8 @@ std::vector<Cell> joined_water(const Marcher& marcher, const RiverState& state) 
   return cells;
 }
 
-Sections::Sections(const Marcher& marcher, const RiverState& state, double gravity) : marcher_(marcher), section_of_(state.cells(), -1) {
+Sections::Sections(const Marcher& marcher, const RiverState& state, double gravity)
+    : marcher_(marcher), section_of_(state.cells(), -1) {
   spread_upstream(marcher, state, [&](Cell cell, int steps) {
     sections_.resize(steps + 1);
     Section& section = sections_.back();
@@ -63,7 +68,8 @@ Sections::Sections(const Marcher& marcher, const RiverState& state, double gravi
     section.weight += weight;
     section.depth += weight * depth;
     section.head += weight * (marcher.riverbed().bed.at(cell.x, cell.y) + depth +
-                              (square(state.at(place, RiverState::east)) + square(state.at(place, RiverState::south))) / (2 * gravity));
+                              (square(state.at(place, RiverState::east)) + square(state.at(place, RiverState::south))) /
+                                  (2 * gravity));
   });
   for (std::size_t i = sections_.size() - 1; i > 1; --i) {
     sections_[i - 1].inflow += sections_[i].inflow;
@@ -106,7 +112,8 @@ RiverState Sections::corrected(RiverState state) const {
     if (section < 0) continue;
     float& depth = state.values[RiverState::place(place, RiverState::depth)];
     depth = std::max(depth + rises[section], 0.0f);
-    for (const RiverState::Part part : {RiverState::east, RiverState::south}) state.values[RiverState::place(place, part)] *= quickenings[section];
+    for (const RiverState::Part part : {RiverState::east, RiverState::south})
+      state.values[RiverState::place(place, part)] *= quickenings[section];
   }
   return state;
 }
@@ -118,7 +125,8 @@ Speeds speeds_of(const RiverState& state, const RiverState& earlier, double grav
   double changes = 0;
   double gains = 0;
   for (std::size_t i = 0; i < state.cells(); ++i) {
-    for (const auto& [part, section] : {std::pair{RiverState::east, RiverState::east_section}, {RiverState::south, RiverState::south_section}}) {
+    for (const auto& [part, section] :
+         {std::pair{RiverState::east, RiverState::east_section}, {RiverState::south, RiverState::south_section}}) {
       const double weight = state.at(i, section);
       sections += weight;
       depths += weight * state.at(i, RiverState::depth);

@@ -16,7 +16,8 @@ constexpr int kMargin = Riverbed::kMargin;
 // Without repeats.
 std::vector<Cell> distinct(std::vector<Cell> cells) {
   std::sort(cells.begin(), cells.end(), [](Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); });
-  cells.erase(std::unique(cells.begin(), cells.end(), [](Cell a, Cell b) { return a.x == b.x && a.y == b.y; }), cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end(), [](Cell a, Cell b) { return a.x == b.x && a.y == b.y; }),
+              cells.end());
   return cells;
 }
 
@@ -25,7 +26,8 @@ class RiverbedBuilder {
   RiverbedBuilder(const Scene& scene, const Shore& shore) : scene_(scene), flow_(*scene.flow), shore_(shore) {
     const Grid& texels = scene.texels;
     const Vec2 margin{kMargin * texels.dx(), kMargin * texels.dy()};
-    result_.grid = {texels.origin - margin, texels.size + 2 * margin, texels.width + 2 * kMargin, texels.height + 2 * kMargin};
+    result_.grid = {texels.origin - margin, texels.size + 2 * margin, texels.width + 2 * kMargin,
+                    texels.height + 2 * kMargin};
   }
 
   Riverbed build() {
@@ -53,11 +55,15 @@ class RiverbedBuilder {
 
   void lay_bed(const WetCells& water) {
     const Grid& grid = result_.grid;
-    Raster<float> ground(scene_.texels.width, scene_.texels.height, static_cast<float>(scene_.water.level - scene_.water.depth));
+    Raster<float> ground(scene_.texels.width, scene_.texels.height,
+                         static_cast<float>(scene_.water.level - scene_.water.depth));
     result_.datum = flow_.rivers.empty() ? scene_.water.level : flow_.rivers[0].points.back().level;
     if (shore_.terrain) {
-      tbb::parallel_for(0, ground.height, [&](int y) { shore_.terrain->read_texel_row(scene_.texels, y, std::span(ground.row(y), ground.width)); });
-      result_.datum = std::accumulate(ground.values.begin(), ground.values.end(), 1e30f, [](float a, float b) { return std::fmin(a, b); });
+      tbb::parallel_for(0, ground.height, [&](int y) {
+        shore_.terrain->read_texel_row(scene_.texels, y, std::span(ground.row(y), ground.width));
+      });
+      result_.datum = std::accumulate(ground.values.begin(), ground.values.end(), 1e30f,
+                                      [](float a, float b) { return std::fmin(a, b); });
     }
     const std::array ports{has_port(Side::west), has_port(Side::east), has_port(Side::south), has_port(Side::north)};
     result_.is_open = tabulate<std::uint8_t>(grid.width, grid.height, [&](int x, int y) {
@@ -98,11 +104,13 @@ class RiverbedBuilder {
     result_.walls = tabulate<float>(grid.width, grid.height, [&](int x, int y) -> double {
       const int texel_x = x - kMargin;
       const int texel_y = y - kMargin;
-      if (result_.is_open.at(x, y) == 0 || texel_x < 0 || texel_y < 0 || texel_x >= water.wet.width || texel_y >= water.wet.height ||
-          water.cells.links.at(texel_x, texel_y) == kLinkAll)
+      if (result_.is_open.at(x, y) == 0 || texel_x < 0 || texel_y < 0 || texel_x >= water.wet.width ||
+          texel_y >= water.wet.height || water.cells.links.at(texel_x, texel_y) == kLinkAll)
         return 0;
-      const double across = texel_x == 0 || texel_x == water.wet.width - 1 ? 0 : face(x, y, {1, 0}) - face(x - 1, y, {1, 0});
-      const double down = texel_y == 0 || texel_y == water.wet.height - 1 ? 0 : face(x, y, {0, 1}) - face(x, y - 1, {0, 1});
+      const double across =
+          texel_x == 0 || texel_x == water.wet.width - 1 ? 0 : face(x, y, {1, 0}) - face(x - 1, y, {1, 0});
+      const double down =
+          texel_y == 0 || texel_y == water.wet.height - 1 ? 0 : face(x, y, {0, 1}) - face(x, y - 1, {0, 1});
       return std::hypot(across / grid.dx(), down / grid.dy());
     });
   }
@@ -129,9 +137,11 @@ class RiverbedBuilder {
       if (leads_on) cells.push_back(cell);
     }
     if (!cells.empty()) return distinct(std::move(cells));
-    throw InputError("{}: {}; move it into the water", scene_.origins.place(pointer),
-                     port.edge ? "that edge is all dry land"
-                               : fmt::format("the line from ({:g}, {:g}) to ({:g}, {:g}) is all on dry land, or outside the domain", from.x, from.y, to.x, to.y));
+    throw InputError(
+        "{}: {}; move it into the water", scene_.origins.place(pointer),
+        port.edge ? "that edge is all dry land"
+                  : fmt::format("the line from ({:g}, {:g}) to ({:g}, {:g}) is all on dry land, or outside the domain",
+                                from.x, from.y, to.x, to.y));
   }
 
   void add_ports() {
@@ -142,10 +152,13 @@ class RiverbedBuilder {
     for (std::size_t i = 0; i < flow_.outlets.size(); ++i) {
       const Port& port = flow_.outlets[i];
       // With no terrain, the water is to keep the one depth that it was given.
-      const std::optional<double> level = port.level || shore_.terrain || !flow_.rivers.empty() ? port.level : scene_.water.level;
-      const bool is_column = port.edge ? port.edge == Side::west || port.edge == Side::east : std::abs(port.to.y - port.from.y) > std::abs(port.to.x - port.from.x);
+      const std::optional<double> level =
+          port.level || shore_.terrain || !flow_.rivers.empty() ? port.level : scene_.water.level;
+      const bool is_column = port.edge ? port.edge == Side::west || port.edge == Side::east
+                                       : std::abs(port.to.y - port.from.y) > std::abs(port.to.x - port.from.x);
       for (const Cell cell : cells_of(port, fmt::format("/flow/outlets/{}", i))) {
-        result_.outlets.push_back({cell, level ? std::optional(static_cast<float>(*level - result_.datum)) : std::nullopt,
+        result_.outlets.push_back({cell,
+                                   level ? std::optional(static_cast<float>(*level - result_.datum)) : std::nullopt,
                                    is_column ? result_.grid.dy() : result_.grid.dx()});
       }
     }
@@ -154,7 +167,8 @@ class RiverbedBuilder {
   std::string place_of(Cell cell) const {
     const Vec2 at = result_.grid.to_world({cell.x + 0.5, cell.y + 0.5});
     const Vec2 far = scene_.texels.origin + scene_.texels.size;
-    return fmt::format("({:.4g}, {:.4g})", std::clamp(at.x, scene_.texels.origin.x, far.x), std::clamp(at.y, scene_.texels.origin.y, far.y));
+    return fmt::format("({:.4g}, {:.4g})", std::clamp(at.x, scene_.texels.origin.x, far.x),
+                       std::clamp(at.y, scene_.texels.origin.y, far.y));
   }
 
   // Water may fill a hollow and spill out of it, but not once it would stand far above all of its own inlet.
@@ -162,15 +176,21 @@ class RiverbedBuilder {
     const auto bed_at = [&](Cell cell) { return result_.bed.at(cell.x, cell.y); };
     const auto is_lower = [&](Cell a, Cell b) { return bed_at(a) < bed_at(b); };
     if (route.empty()) {
-      throw InputError("{}: land leaves no way from this inlet, at {}, to any outlet; open one, or raise the resolution if the way is narrower than a texel",
-                       scene_.origins.place(inlet.pointer), place_of(inlet.cells[inlet.cells.size() / 2]));
+      throw InputError(
+          "{}: land leaves no way from this inlet, at {}, to any outlet; open one, or raise the resolution if the way "
+          "is narrower than a texel",
+          scene_.origins.place(inlet.pointer), place_of(inlet.cells[inlet.cells.size() / 2]));
     }
     const Cell pass = *std::max_element(route.begin(), route.end(), is_lower);
     const double critical = std::cbrt(square(inlet.discharge / result_.width) / scene_.water.gravity);
-    const double brim = std::max<double>(bed_at(*std::max_element(inlet.cells.begin(), inlet.cells.end(), is_lower)) - 1e-3, bed_at(route[0]) + std::max(1.0, 4 * critical));
+    const double brim =
+        std::max<double>(bed_at(*std::max_element(inlet.cells.begin(), inlet.cells.end(), is_lower)) - 1e-3,
+                         bed_at(route[0]) + std::max(1.0, 4 * critical));
     if (bed_at(pass) < brim || bed_at(pass) + result_.datum < scene_.water.level) return;
-    throw InputError("{}: there is no way from this inlet to an outlet but over ground {:.3g} m above it, at {}; cut a channel there, or move the inlet",
-                     scene_.origins.place(inlet.pointer), bed_at(pass) - bed_at(route[0]), place_of(pass));
+    throw InputError(
+        "{}: there is no way from this inlet to an outlet but over ground {:.3g} m above it, at {}; cut a channel "
+        "there, or move the inlet",
+        scene_.origins.place(inlet.pointer), bed_at(pass) - bed_at(route[0]), place_of(pass));
   }
 
   void survey_routes() {
@@ -191,12 +211,16 @@ class RiverbedBuilder {
     // slope or no friction to set one, it falls over a brink.
     if (main.size() < 8 || flow_.manning == 0) return;
     const std::size_t last = main.size() - 1 - kMargin;
-    const std::size_t first = last - std::clamp<std::size_t>(static_cast<std::size_t>(8 * result_.width / cell), 4, last);
-    const Vec2 run = grid.to_world({1.0 * main[last].x, 1.0 * main[last].y}) - grid.to_world({1.0 * main[first].x, 1.0 * main[first].y});
-    const double slope = (result_.bed.at(main[first].x, main[first].y) - result_.bed.at(main[last].x, main[last].y)) / length(run);
+    const std::size_t first =
+        last - std::clamp<std::size_t>(static_cast<std::size_t>(8 * result_.width / cell), 4, last);
+    const Vec2 run = grid.to_world({1.0 * main[last].x, 1.0 * main[last].y}) -
+                     grid.to_world({1.0 * main[first].x, 1.0 * main[first].y});
+    const double slope =
+        (result_.bed.at(main[first].x, main[first].y) - result_.bed.at(main[last].x, main[last].y)) / length(run);
     if (!(slope > 1e-5)) return;
     const double depth = std::pow(flow_.manning * result_.discharge() / result_.width / std::sqrt(slope), 0.6);
-    result_.free_froude = std::clamp(std::sqrt(slope / scene_.water.gravity) * std::pow(depth, 1.0 / 6) / flow_.manning, 0.05, 1.0);
+    result_.free_froude =
+        std::clamp(std::sqrt(slope / scene_.water.gravity) * std::pow(depth, 1.0 / 6) / flow_.manning, 0.05, 1.0);
   }
 
   const Scene& scene_;
@@ -208,7 +232,8 @@ class RiverbedBuilder {
 }  // namespace
 
 double Riverbed::discharge() const {
-  return std::accumulate(inlets.begin(), inlets.end(), 0.0, [](double sum, const Inlet& inlet) { return sum + inlet.discharge; });
+  return std::accumulate(inlets.begin(), inlets.end(), 0.0,
+                         [](double sum, const Inlet& inlet) { return sum + inlet.discharge; });
 }
 
 Riverbed find_riverbed(const Scene& scene, const Shore& shore) { return RiverbedBuilder(scene, shore).build(); }
@@ -218,24 +243,37 @@ Riverbed coarsened(const Riverbed& fine) {
   const int height = divide_up(fine.grid.height, 2);
   const Vec2 size{2 * width * fine.grid.dx(), 2 * height * fine.grid.dy()};
   Riverbed coarse{.grid = {fine.grid.origin + Vec2{0, fine.grid.size.y - size.y}, size, width, height},
-                  .datum = fine.datum, .inlets = fine.inlets, .width = fine.width, .narrowest = fine.narrowest, .free_froude = fine.free_froude};
-  const auto at = [&](const auto& raster, int x, int y) -> float { return x < raster.width && y < raster.height ? raster.at(x, y) : 0; };
+                  .datum = fine.datum,
+                  .inlets = fine.inlets,
+                  .width = fine.width,
+                  .narrowest = fine.narrowest,
+                  .free_froude = fine.free_froude};
+  const auto at = [&](const auto& raster, int x, int y) -> float {
+    return x < raster.width && y < raster.height ? raster.at(x, y) : 0;
+  };
   const auto sum = [&](const auto& value_at, int x, int y) {
-    return value_at(2 * x, 2 * y) + value_at(2 * x + 1, 2 * y) + value_at(2 * x, 2 * y + 1) + value_at(2 * x + 1, 2 * y + 1);
+    return value_at(2 * x, 2 * y) + value_at(2 * x + 1, 2 * y) + value_at(2 * x, 2 * y + 1) +
+           value_at(2 * x + 1, 2 * y + 1);
   };
   const auto open = [&](int x, int y) { return at(fine.is_open, x, y); };
   coarse.is_open = tabulate<std::uint8_t>(width, height, [&](int x, int y) { return sum(open, x, y) > 0; });
   coarse.bed = tabulate<float>(width, height, [&](int x, int y) {
     return sum([&](int i, int j) { return open(i, j) * at(fine.bed, i, j); }, x, y) / std::max(sum(open, x, y), 1.0f);
   });
-  coarse.walls = tabulate<float>(width, height, [&](int x, int y) { return sum([&](int i, int j) { return at(fine.walls, i, j); }, x, y) / 4; });
-  coarse.east = tabulate<float>(width, height, [&](int x, int y) { return (at(fine.east, 2 * x + 1, 2 * y) + at(fine.east, 2 * x + 1, 2 * y + 1)) / 2; });
-  coarse.south = tabulate<float>(width, height, [&](int x, int y) { return (at(fine.south, 2 * x, 2 * y + 1) + at(fine.south, 2 * x + 1, 2 * y + 1)) / 2; });
+  coarse.walls = tabulate<float>(
+      width, height, [&](int x, int y) { return sum([&](int i, int j) { return at(fine.walls, i, j); }, x, y) / 4; });
+  coarse.east = tabulate<float>(width, height, [&](int x, int y) {
+    return (at(fine.east, 2 * x + 1, 2 * y) + at(fine.east, 2 * x + 1, 2 * y + 1)) / 2;
+  });
+  coarse.south = tabulate<float>(width, height, [&](int x, int y) {
+    return (at(fine.south, 2 * x, 2 * y + 1) + at(fine.south, 2 * x + 1, 2 * y + 1)) / 2;
+  });
   for (Inlet& inlet : coarse.inlets) {
     for (Cell& cell : inlet.cells) cell = {cell.x / 2, cell.y / 2};
     inlet.cells = distinct(std::move(inlet.cells));
   }
-  for (const OutletCell& outlet : fine.outlets) coarse.outlets.push_back({{outlet.cell.x / 2, outlet.cell.y / 2}, outlet.level, outlet.width});
+  for (const OutletCell& outlet : fine.outlets)
+    coarse.outlets.push_back({{outlet.cell.x / 2, outlet.cell.y / 2}, outlet.level, outlet.width});
   return coarse;
 }
 

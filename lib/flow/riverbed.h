@@ -22,12 +22,12 @@ struct Riverbed {
   static constexpr int kMargin = 2;
 
   Grid grid;
-  double datum = 0;      // m
-  Raster<float> bed;     // m above the datum
+  double datum = 0;   // m
+  Raster<float> bed;  // m above the datum
   Raster<std::uint8_t> is_open;
-  Raster<float> east;    // the open share of each cell's east face
+  Raster<float> east;  // the open share of each cell's east face
   Raster<float> south;
-  Raster<float> walls;   // metres of wall in each square metre
+  Raster<float> walls;  // metres of wall in each square metre
   std::vector<Inlet> inlets;
   std::vector<OutletCell> outlets;
   double width = 0;        // m, of the river, typically

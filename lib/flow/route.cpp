@@ -5,7 +5,9 @@
 namespace ripplebake {
 
 Routes::Routes(const Riverbed& riverbed)
-    : riverbed_(riverbed), brims_(riverbed.grid.width, riverbed.grid.height, INFINITY), onwards_(brims_.width, brims_.height, -1) {
+    : riverbed_(riverbed),
+      brims_(riverbed.grid.width, riverbed.grid.height, INFINITY),
+      onwards_(brims_.width, brims_.height, -1) {
   // Among equal brims the earlier comes first, so that a way over level ground is the shortest.
   std::priority_queue<std::tuple<float, std::int32_t, std::int32_t>> front;
   std::int32_t order = 0;
@@ -26,16 +28,19 @@ Routes::Routes(const Riverbed& riverbed)
   for (int done = 1; !front.empty(); ++done) {
     const float brim = -std::get<0>(front.top());
     const std::int32_t index = std::get<2>(front.top());
-    if (done % 4096 == 0 && std::erase_if(waiting, [&](const Inlet* inlet) { return !from(*inlet).empty(); }) > 0) highest = std::max(highest, brim);
+    if (done % 4096 == 0 && std::erase_if(waiting, [&](const Inlet* inlet) { return !from(*inlet).empty(); }) > 0)
+      highest = std::max(highest, brim);
     if (waiting.empty() && brim > highest) break;
     front.pop();
-    riverbed.for_each_way_from({index % brims_.width, index / brims_.width}, [&](Cell next) { reach(next, brim, index); });
+    riverbed.for_each_way_from({index % brims_.width, index / brims_.width},
+                               [&](Cell next) { reach(next, brim, index); });
   }
 }
 
 std::vector<Cell> Routes::from(const Inlet& inlet) const {
   const auto rank = [&](Cell cell) { return std::pair(brims_.at(cell.x, cell.y), riverbed_.bed.at(cell.x, cell.y)); };
-  const Cell start = *std::min_element(inlet.cells.begin(), inlet.cells.end(), [&](Cell a, Cell b) { return rank(a) < rank(b); });
+  const Cell start =
+      *std::min_element(inlet.cells.begin(), inlet.cells.end(), [&](Cell a, Cell b) { return rank(a) < rank(b); });
   if (onwards_.at(start.x, start.y) < 0) return {};
   std::vector<Cell> route{start};
   for (std::int32_t index = start.y * brims_.width + start.x; onwards_.values[index] != index;) {
@@ -70,14 +75,18 @@ Raster<float> Routes::first_depths(double depth) const {
   for (const Inlet& inlet : riverbed_.inlets) {
     for (const Cell cell : inlet.discharge > 0 ? from(inlet) : std::vector<Cell>{}) {
       const float brim = brims_.at(cell.x, cell.y);
-      wet({cell, std::max(brim > held ? brim : bed.at(cell.x, cell.y), brim - static_cast<float>(depth)) + static_cast<float>(depth), brim, reach});
+      wet({cell,
+           std::max(brim > held ? brim : bed.at(cell.x, cell.y), brim - static_cast<float>(depth)) +
+               static_cast<float>(depth),
+           brim, reach});
     }
   }
   for (; !front.empty(); front.pop()) {
     const Spreading water = front.front();
     riverbed_.for_each_way_from(water.cell, [&](Cell next) {
       const bool is_in_hollow = brims_.at(next.x, next.y) == water.brim && bed.at(next.x, next.y) < water.brim;
-      const float level = is_in_hollow ? water.level : std::min(water.level, brims_.at(next.x, next.y) + static_cast<float>(depth));
+      const float level =
+          is_in_hollow ? water.level : std::min(water.level, brims_.at(next.x, next.y) + static_cast<float>(depth));
       if (is_in_hollow || water.steps_left > 0) wet({next, level, water.brim, water.steps_left - 1});
     });
   }

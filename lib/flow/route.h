@@ -18,7 +18,7 @@ class Routes {
 
  private:
   const Riverbed& riverbed_;
-  Raster<float> brims_;            // m above the datum, to which water there must rise to leave
+  Raster<float> brims_;           // m above the datum, to which water there must rise to leave
   Raster<std::int32_t> onwards_;  // the next cell's index; its own at an outlet, and -1 if it was not reached
 };
 

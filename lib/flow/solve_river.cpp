@@ -26,7 +26,12 @@ enum class Pace { slowed_waves, own_steps, one_step };
 class Settling {
  public:
   Settling(Marcher& marcher, const Scene& scene, RiverMethod method)
-      : marcher_(marcher), riverbed_(marcher.riverbed()), gravity_(scene.water.gravity), flow_(*scene.flow), method_(method), pace_(method == RiverMethod::plain_march ? Pace::one_step : Pace::slowed_waves) {}
+      : marcher_(marcher),
+        riverbed_(marcher.riverbed()),
+        gravity_(scene.water.gravity),
+        flow_(*scene.flow),
+        method_(method),
+        pace_(method == RiverMethod::plain_march ? Pace::one_step : Pace::slowed_waves) {}
 
   // False if it never settles, even in the mean. The answer is then the last state.
   bool run(bool needs_mean) {
@@ -37,23 +42,31 @@ class Settling {
     for (int spells = 0; spells < (is_plain ? 20'000 : 4000) && convergence_.steps < flow_.most_steps; ++spells) {
       const RiverState earlier = marcher_.state();
       const int steps = march_spell(1);
-      const double error = measure(marcher_.state(), earlier, steps / crossing_steps_, kDischargeTolerance, kSpeedTolerance);
+      const double error =
+          measure(marcher_.state(), earlier, steps / crossing_steps_, kDischargeTolerance, kSpeedTolerance);
       if (!std::isfinite(error)) return false;
       if (error < 1 && spells > 0 && surge(steps) < kSpeedTolerance) return true;
       // It is given the time to flow the river's length and more, before it is thought to be going round in circles.
       idle_steps = error < 0.8 * best || is_spreading_ ? 0 : idle_steps + steps;
       if (idle_steps == 0) best = error;
-      const bool is_swinging = pace_ == Pace::slowed_waves ? idle_steps > 2 * crossing_steps_ && convergence_.discharge_error > kMeanDischargeTolerance
-                                                           : idle_steps > std::max(8 * crossing_steps_, 400.0) && convergence_.discharge_error > (speeds_.typical > speeds_.wave / 2 ? 0.05 : 0.15);
+      const bool is_swinging =
+          pace_ == Pace::slowed_waves
+              ? idle_steps > 2 * crossing_steps_ && convergence_.discharge_error > kMeanDischargeTolerance
+              : idle_steps > std::max(8 * crossing_steps_, 400.0) &&
+                    convergence_.discharge_error > (speeds_.typical > speeds_.wave / 2 ? 0.05 : 0.15);
       if (is_swinging && pace_ != Pace::one_step) {
         pace_ = pace_ == Pace::slowed_waves ? Pace::own_steps : Pace::one_step;
         best = INFINITY;
       }
-      calm_steps = convergence_.discharge_error < kMeanDischargeTolerance && surge(steps) < kMeanSpeedTolerance ? calm_steps + steps : 0;
-      const bool only_wakes_move = std::min(idle_steps, calm_steps) > std::max(3 * crossing_steps_, 1.0 * sections_->count());
+      calm_steps = convergence_.discharge_error < kMeanDischargeTolerance && surge(steps) < kMeanSpeedTolerance
+                       ? calm_steps + steps
+                       : 0;
+      const bool only_wakes_move =
+          std::min(idle_steps, calm_steps) > std::max(3 * crossing_steps_, 1.0 * sections_->count());
       if (only_wakes_move || idle_steps > (is_plain ? 10 : 1) * patience()) break;
       // Should the correction and the river only chase each other, the river is left to itself.
-      if (pace_ != Pace::one_step && !is_spreading_ && spells > 0 && convergence_.discharge_error > kDischargeTolerance / 2 && idle_steps < 8 * crossing_steps_ + 200)
+      if (pace_ != Pace::one_step && !is_spreading_ && spells > 0 &&
+          convergence_.discharge_error > kDischargeTolerance / 2 && idle_steps < 8 * crossing_steps_ + 200)
         marcher_.set_state(sections_->corrected(marcher_.state()));
     }
     return average(needs_mean ? 200 : 8);
@@ -66,8 +79,10 @@ class Settling {
   double cell() const { return std::min(riverbed_.grid.dx(), riverbed_.grid.dy()); }
   // Steps for the water to flow the river's length, or for a surge to run up and down it a few times.
   int patience() const {
-    const double length = static_cast<double>(marcher_.state().cells()) * square(cell() / riverbed_.width);  // in widths
-    return static_cast<int>(std::max({crossing_steps_ * std::max(1.5 * length, 24.0), 40.0 * sections_->count(), 1500.0}));
+    const double length =
+        static_cast<double>(marcher_.state().cells()) * square(cell() / riverbed_.width);  // in widths
+    return static_cast<int>(
+        std::max({crossing_steps_ * std::max(1.5 * length, 24.0), 40.0 * sections_->count(), 1500.0}));
   }
 
   // At the turn of a surge up and down the river, every discharge is right for a moment, and the speeds change little
@@ -75,7 +90,8 @@ class Settling {
   double surge(int steps) const {
     const double depth = square(speeds_.wave) / gravity_;
     const double friction_metres = std::pow(depth, 4.0 / 3) / (2 * gravity_ * square(flow_.manning) + 1e-12);
-    const double lasting = std::min<double>(2 * sections_->count(), friction_metres / riverbed_.width * crossing_steps_);
+    const double lasting =
+        std::min<double>(2 * sections_->count(), friction_metres / riverbed_.width * crossing_steps_);
     return std::abs(speeds_.surge) / std::max(speeds_.typical, 100 * kStillSpeed) * lasting / steps;
   }
 
@@ -96,9 +112,11 @@ class Settling {
     const double least_rate = pace_ == Pace::one_step ? greatest_rate() : 0;
     // Slowed any further, a waterfall takes longer to settle; and so does a lake, or a river that is still filling.
     const double froude = speed / speeds_.wave;
-    const bool slows = pace_ == Pace::slowed_waves && !is_spreading_ && convergence_.discharge_error < 0.1 && froude > 0.07;
+    const bool slows =
+        pace_ == Pace::slowed_waves && !is_spreading_ && convergence_.discharge_error < 0.1 && froude > 0.07;
     const double slowing = slows ? std::clamp(1.8 * froude, 0.4, 1.0) : 1;
-    crossing_steps_ = std::max(least_rate, (1.6 * slowing * speeds_.wave + 1.3 * speed) / cell()) * std::max(riverbed_.width, 6 * cell()) / speed;
+    crossing_steps_ = std::max(least_rate, (1.6 * slowing * speeds_.wave + 1.3 * speed) / cell()) *
+                      std::max(riverbed_.width, 6 * cell()) / speed;
     const int steps = static_cast<int>(std::clamp(share * crossing_steps_, 24.0, is_spreading_ ? 100.0 : 1200.0));
     marcher_.march(steps, least_rate, slowing);
     convergence_.steps += steps;
@@ -110,13 +128,19 @@ class Settling {
   }
 
   // The worse of the two errors, over its tolerance.
-  double measure(const RiverState& state, const RiverState& earlier, double crossings, double of_discharge, double of_speed) {
+  double measure(const RiverState& state, const RiverState& earlier, double crossings, double of_discharge,
+                 double of_speed) {
     speeds_ = speeds_of(state, earlier, gravity_);
     convergence_.discharge = riverbed_.discharge();
-    const double stirring = riverbed_.width * square(speeds_.wave) / gravity_ * (convergence_.discharge > 0 ? kStillSpeed : speeds_.typical + 0.1);
-    convergence_.discharge_error = sections_.emplace(marcher_, state, gravity_).discharge_error() / std::max({convergence_.discharge, stirring, 1e-12});
-    convergence_.speed_change = speeds_.change / std::max(speeds_.typical, 100 * kStillSpeed) / std::min(crossings, 1.0);
-    return std::isfinite(speeds_.change) ? std::max(convergence_.discharge_error / of_discharge, convergence_.speed_change / of_speed) : NAN;
+    const double stirring = riverbed_.width * square(speeds_.wave) / gravity_ *
+                            (convergence_.discharge > 0 ? kStillSpeed : speeds_.typical + 0.1);
+    convergence_.discharge_error = sections_.emplace(marcher_, state, gravity_).discharge_error() /
+                                   std::max({convergence_.discharge, stirring, 1e-12});
+    convergence_.speed_change =
+        speeds_.change / std::max(speeds_.typical, 100 * kStillSpeed) / std::min(crossings, 1.0);
+    return std::isfinite(speeds_.change)
+               ? std::max(convergence_.discharge_error / of_discharge, convergence_.speed_change / of_speed)
+               : NAN;
   }
 
   // The mean is of discharges, not of velocities, so that it conserves water as each state does.
@@ -124,7 +148,8 @@ class Settling {
     convergence_.is_averaged = true;
     std::vector<double> sums;
     RiverState earlier;
-    for (int samples = 1, next_check = 8; samples <= 4 * most_crossings && convergence_.steps < flow_.most_steps; ++samples) {
+    for (int samples = 1, next_check = 8; samples <= 4 * most_crossings && convergence_.steps < flow_.most_steps;
+         ++samples) {
       march_spell(0.25);
       const RiverState& state = marcher_.state();
       sums.resize(state.values.size());
@@ -135,12 +160,16 @@ class Settling {
         }
       };
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += state.values[i];
-      for_each_face([&](std::size_t speed, std::size_t section) { sums[speed] += state.values[speed] * (state.values[section] - 1.0); });
+      for_each_face([&](std::size_t speed, std::size_t section) {
+        sums[speed] += state.values[speed] * (state.values[section] - 1.0);
+      });
       if (samples < next_check) continue;
       next_check += next_check / 2;
       earlier = std::exchange(mean_, state);
       for (std::size_t i = 0; i < sums.size(); ++i) mean_.values[i] = single(sums[i] / samples);
-      for_each_face([&](std::size_t speed, std::size_t section) { mean_.values[speed] = sums[section] > 0 ? single(sums[speed] / sums[section]) : 0; });
+      for_each_face([&](std::size_t speed, std::size_t section) {
+        mean_.values[speed] = sums[section] > 0 ? single(sums[speed] / sums[section]) : 0;
+      });
       const double error = measure(mean_, earlier, 1, kMeanDischargeTolerance, kMeanSpeedTolerance);
       if (error < 1 && !earlier.values.empty()) return true;
     }
@@ -181,8 +210,8 @@ RiverFields refined(const RiverFields& water, const Riverbed& coarse, const Rive
         if (depth < 1e-3) continue;
         const double weight = (corner % 2 == 0 ? 3 : 1) * (corner < 2 ? 3 : 1);
         total += weight;
-        sums = {sums[0] + weight * (depth + coarse.bed.at(i, j)), sums[1] + weight * water.east.at(i, j), sums[2] + weight * water.south.at(i, j),
-                std::max(sums[3], depth)};
+        sums = {sums[0] + weight * (depth + coarse.bed.at(i, j)), sums[1] + weight * water.east.at(i, j),
+                sums[2] + weight * water.south.at(i, j), std::max(sums[3], depth)};
       }
       if (total == 0) continue;
       // At a brink, the level above must not be stood on the ground below.
@@ -221,9 +250,12 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& rive
       continue;
     }
     if (!has_settled) {
-      throw Failure("{}: the river did not settle in {} steps: its discharge is still off by {:.2g}% and its speeds change by {:.2g}%. Raise "
-                    "flow.max_steps, flow.manning or flow.eddy_viscosity, or give an outlet a level",
-                    scene.origins.place("/flow"), convergence.steps, 100 * convergence.discharge_error, 100 * convergence.speed_change);
+      throw Failure(
+          "{}: the river did not settle in {} steps: its discharge is still off by {:.2g}% and its speeds change by "
+          "{:.2g}%. Raise "
+          "flow.max_steps, flow.manning or flow.eddy_viscosity, or give an outlet a level",
+          scene.origins.place("/flow"), convergence.steps, 100 * convergence.discharge_error,
+          100 * convergence.speed_change);
     }
     SolvedRiver solved = stream_of(scene, marcher, settling.answer());
     solved.convergence = convergence;
@@ -235,8 +267,10 @@ double river_core_seconds(const Riverbed& riverbed) {
   constexpr double kCellStepsPerCoreSecond = 0.3e9;
   const Grid& grid = riverbed.grid;
   const double cells_across = riverbed.width / std::min(grid.dx(), grid.dy());
-  const double open = static_cast<double>(std::count(riverbed.is_open.values.begin(), riverbed.is_open.values.end(), 1));
-  return std::min(open, 4 * cells_across * (grid.width + grid.height)) * (1000 + 80 * cells_across) / kCellStepsPerCoreSecond;
+  const double open =
+      static_cast<double>(std::count(riverbed.is_open.values.begin(), riverbed.is_open.values.end(), 1));
+  return std::min(open, 4 * cells_across * (grid.width + grid.height)) * (1000 + 80 * cells_across) /
+         kCellStepsPerCoreSecond;
 }
 
 }  // namespace ripplebake

@@ -25,7 +25,8 @@ struct SolvedRiver {
 enum class RiverMethod { quickest, plain_march };
 
 // Throws Failure if it does not settle.
-SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& riverbed, RiverMethod method = RiverMethod::quickest);
+SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& riverbed,
+                        RiverMethod method = RiverMethod::quickest);
 
 // Roughly, on the CPU.
 double river_core_seconds(const Riverbed& riverbed);

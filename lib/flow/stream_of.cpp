@@ -11,7 +11,9 @@ constexpr int kMargin = Riverbed::kMargin;
 // For each texel, about the nearest wet one, carried down and up the picture.
 Raster<Cell> nearest_water(const Raster<float>& depths) {
   constexpr Cell kFar{-30'000, -30'000};
-  Raster<Cell> nearest = tabulate<Cell>(depths.width, depths.height, [&](int x, int y) { return depths.at(x, y) > 0 ? Cell{x, y} : kFar; });
+  Raster<Cell> nearest = tabulate<Cell>(depths.width, depths.height, [&](int x, int y) {
+    return depths.at(x, y) > 0 ? Cell{x, y} : kFar;
+  });
   const auto offer = [&](int x, int y, Cell other) {
     const auto distance = [&](Cell to) { return square(to.x - x) + square(to.y - y); };
     if (distance(other) < distance(nearest.at(x, y))) nearest.at(x, y) = other;
@@ -33,7 +35,8 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
   const Riverbed& riverbed = marcher.riverbed();
   const Grid& texels = scene.texels;
   const RiverFields fields = marcher.fields_of(state);
-  const double film = std::clamp(0.004 * square(speeds_of(state, state, scene.water.gravity).wave) / scene.water.gravity, 3e-4, 0.005);
+  const double film =
+      std::clamp(0.004 * square(speeds_of(state, state, scene.water.gravity).wave) / scene.water.gravity, 3e-4, 0.005);
 
   SolvedRiver solved;
   Stream& stream = solved.stream;
@@ -42,7 +45,9 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
   bool has_water = false;
   for (const Cell cell : joined_water(marcher, state)) {
     const Cell texel{cell.x - kMargin, cell.y - kMargin};
-    if (texel.x < 0 || texel.y < 0 || texel.x >= texels.width || texel.y >= texels.height || fields.depth.at(cell.x, cell.y) < film) continue;
+    if (texel.x < 0 || texel.y < 0 || texel.x >= texels.width || texel.y >= texels.height ||
+        fields.depth.at(cell.x, cell.y) < film)
+      continue;
     stream.depth.at(texel.x, texel.y) = fields.depth.at(cell.x, cell.y);
     has_water = true;
   }
@@ -56,11 +61,15 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
     });
   };
   // Whole for as far as a coarse level of detail would blend, and gone by twice that.
-  const auto kept = [](double squared_texels) { return squared_texels > 32 * 32 ? 0 : eased(2 - std::sqrt(squared_texels) / 16); };
-  stream.surface = from_nearest([&](int x, int y, double /*squared*/) { return riverbed.datum + riverbed.bed.at(x, y) + fields.depth.at(x, y); });
+  const auto kept = [](double squared_texels) {
+    return squared_texels > 32 * 32 ? 0 : eased(2 - std::sqrt(squared_texels) / 16);
+  };
+  stream.surface = from_nearest(
+      [&](int x, int y, double /*squared*/) { return riverbed.datum + riverbed.bed.at(x, y) + fields.depth.at(x, y); });
   stream.east = from_nearest([&](int x, int y, double squared) { return kept(squared) * fields.east.at(x, y); });
   stream.north = from_nearest([&](int x, int y, double squared) { return kept(squared) * -fields.south.at(x, y); });
-  stream.touches_wall = tabulate<std::uint8_t>(texels.width, texels.height, [&](int x, int y) { return riverbed.walls.at(x + kMargin, y + kMargin) > 0; });
+  stream.touches_wall = tabulate<std::uint8_t>(
+      texels.width, texels.height, [&](int x, int y) { return riverbed.walls.at(x + kMargin, y + kMargin) > 0; });
 
   // The shore is where the nearest water's surface meets the ground. Within a boundary it is left to that.
   const Raster<float> wetness = tabulate<float>(texels.width, texels.height, [&](int x, int y) -> double {
@@ -68,10 +77,14 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
     const Cell water = nearest.at(x, y);
     const double beside = stream.depth.at(water.x, water.y);
     if (riverbed.is_open.at(x + kMargin, y + kMargin) == 0)
-      return stream.touches_wall.at(water.x, water.y) != 0 && square(water.x - x) + square(water.y - y) < 5 ? beside : -beside;
-    return std::min(stream.surface.at(x, y) - riverbed.datum - riverbed.bed.at(x + kMargin, y + kMargin), -0.1 * beside);
+      return stream.touches_wall.at(water.x, water.y) != 0 && square(water.x - x) + square(water.y - y) < 5 ? beside
+                                                                                                            : -beside;
+    return std::min(stream.surface.at(x, y) - riverbed.datum - riverbed.bed.at(x + kMargin, y + kMargin),
+                    -0.1 * beside);
   });
-  const auto read = [&](int x, int y, std::span<float> values) { std::copy_n(wetness.row(y) + x, values.size(), values.begin()); };
+  const auto read = [&](int x, int y, std::span<float> values) {
+    std::copy_n(wetness.row(y) + x, values.size(), values.begin());
+  };
   solved.line = trace_contour({texels.width, texels.height, false, read}, texels, {});
   return solved;
 }

@@ -28,13 +28,15 @@ void append_chunk(std::vector<std::byte>& file, std::string_view type, std::span
   head.insert(head.end(), type.begin(), type.end());
   Bytes tail;
   append_number(tail, crc32_gzip_refl(crc32_gzip_refl(0, &head[4], 4), data.data(), data.size()));
-  for (const std::span<const std::uint8_t> part : {std::span<const std::uint8_t>(head), data, std::span<const std::uint8_t>(tail)})
+  for (const std::span<const std::uint8_t> part :
+       {std::span<const std::uint8_t>(head), data, std::span<const std::uint8_t>(tail)})
     file.insert(file.end(), std::as_bytes(part).begin(), std::as_bytes(part).end());
 }
 
 // A row as the file holds it, each byte less the one above.
 template <int Channels, int Size>
-inline void filter_row_of(const std::uint8_t* __restrict row, const std::uint8_t* __restrict above, std::size_t width, std::uint8_t* __restrict to) {
+inline void filter_row_of(const std::uint8_t* __restrict row, const std::uint8_t* __restrict above, std::size_t width,
+                          std::uint8_t* __restrict to) {
   for (std::size_t x = 0; x < width; ++x) {
     for (int i = 0; i < Channels * Size; ++i) {
       const std::size_t from = ((Channels - 1 - i / Size) * width + x) * Size + i % Size;
@@ -43,7 +45,8 @@ inline void filter_row_of(const std::uint8_t* __restrict row, const std::uint8_t
   }
 }
 
-RIPPLEBAKE_FOR_EACH_PROCESSOR void filter_row(const PngView& picture, const std::uint8_t* row, const std::uint8_t* above, std::uint8_t* to) {
+RIPPLEBAKE_FOR_EACH_PROCESSOR void filter_row(const PngView& picture, const std::uint8_t* row,
+                                              const std::uint8_t* above, std::uint8_t* to) {
   if (picture.channels == 1) return filter_row_of<1, 1>(row, above, picture.width * picture.bytes, to);
   if (picture.bytes == 1 && picture.channels == 3) return filter_row_of<3, 1>(row, above, picture.width, to);
   if (picture.bytes == 1) return filter_row_of<4, 1>(row, above, picture.width, to);
@@ -92,7 +95,9 @@ std::vector<Bytes> compress(const PngView& picture) {
   const int rows = divide_up(kSamplesPerBand, picture.width * picture.channels);
   std::vector<Band> bands(divide_up(picture.height, rows));
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(0, static_cast<int>(bands.size()), [&](int band) { bands[band] = encode_band(picture, band * rows, std::min((band + 1) * rows, picture.height)); });
+    tbb::parallel_for(0, static_cast<int>(bands.size()), [&](int band) {
+      bands[band] = encode_band(picture, band * rows, std::min((band + 1) * rows, picture.height));
+    });
   });
   std::vector<Bytes> pieces{{0x78, 0x01}};  // zlib's header
   std::uint32_t adler = 1;
@@ -110,7 +115,11 @@ std::vector<std::byte> begin_file(const PngView& picture) {
   Bytes header;
   append_number(header, picture.width);
   append_number(header, picture.height);
-  header.insert(header.end(), {static_cast<std::uint8_t>(8 * picture.bytes), static_cast<std::uint8_t>(picture.channels == 1 ? 0 : picture.channels == 3 ? 2 : 6), 0, 0, 0});
+  header.insert(header.end(), {static_cast<std::uint8_t>(8 * picture.bytes),
+                               static_cast<std::uint8_t>(picture.channels == 1   ? 0
+                                                         : picture.channels == 3 ? 2
+                                                                                 : 6),
+                               0, 0, 0});
   append_chunk(file, "IHDR", header);
   return file;
 }
@@ -122,7 +131,8 @@ std::vector<std::byte> encode_png(const PngView& picture, const std::string& lab
   const std::string text = std::string(kLabelKey) + '\0' + label;
   if (!label.empty()) append_chunk(file, "tEXt", Bytes(text.begin(), text.end()));
   const std::vector<Bytes> pieces = compress(picture);
-  file.reserve(std::accumulate(pieces.begin(), pieces.end(), file.size() + 12, [](std::size_t sum, const Bytes& piece) { return sum + piece.size() + 12; }));
+  file.reserve(std::accumulate(pieces.begin(), pieces.end(), file.size() + 12,
+                               [](std::size_t sum, const Bytes& piece) { return sum + piece.size() + 12; }));
   for (const Bytes& piece : pieces) append_chunk(file, "IDAT", piece);
   append_chunk(file, "IEND", {});
   return file;
@@ -139,7 +149,8 @@ std::vector<std::byte> encode_animation(std::span<const PngView> frames, double 
   const auto milliseconds = static_cast<std::uint32_t>(std::clamp(std::lround(1000 / fps), 20L, 60'000L));
   std::uint32_t order = 0;
   for (const PngView& frame : frames) {
-    Bytes control = numbers({order++, static_cast<std::uint32_t>(frame.width), static_cast<std::uint32_t>(frame.height), 0, 0, milliseconds << 16 | 1000});
+    Bytes control = numbers({order++, static_cast<std::uint32_t>(frame.width), static_cast<std::uint32_t>(frame.height),
+                             0, 0, milliseconds << 16 | 1000});
     control.resize(control.size() + 2);  // it replaces the frame before
     append_chunk(file, "fcTL", control);
     const bool is_first = &frame == frames.data();

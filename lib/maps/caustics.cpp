@@ -173,7 +173,11 @@ MapKind caustics_map() {
   const auto make = [](const MapContext& context) -> MapRenderer {
     return {[caustics = std::make_shared<Caustics>(context)](const Texels& frame) { caustics->draw(frame); }};
   };
-  return {.name = "caustics", .unit = "1", .needs = needs, .make = make, .overflow = " (where a focus may be at most 16,384 times as bright as still water)"};
+  return {.name = "caustics",
+          .unit = "1",
+          .needs = needs,
+          .make = make,
+          .overflow = " (where a focus may be at most 16,384 times as bright as still water)"};
 }
 
 }  // namespace ripplebake

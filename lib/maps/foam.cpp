@@ -21,8 +21,7 @@ Raster<float> surf_of(const MapContext& context) {
   Raster<float> distances(texels.width, texels.height, single(width));
   if (has_shoreline(scene, context.shore)) measure_distances(scene, context.shore, width, distances.values.data());
   const Bed& bed = context.waves.bed;
-  const Raster<float> depths =
-      bed.is_level() ? Raster<float>() : depths_on(texels, scene, context.shore);
+  const Raster<float> depths = bed.is_level() ? Raster<float>() : depths_on(texels, scene, context.shore);
   return tabulate<float>(texels.width, texels.height, [&](int x, int y) {
     const double at_wall = 3 * k * eased(1 - distances.at(x, y) / width);
     return bed.is_level() ? at_wall : std::max(at_wall, 1 / std::max<double>(depths.at(x, y), bed.shallowest));
@@ -38,10 +37,12 @@ class Foam {
         movers_(find_movers(context.scene, context.waves.bed, context.waves.water.cells.grid)),
         stamper_(context.device, map_),
         foam_(keep_(allocate_floats(context.device, layout_))) {
-    const bool has_shores = context.waves.water.cells.has_land || context.scene.has_uneven_bed() || context.scene.shore.border;
+    const bool has_shores =
+        context.waves.water.cells.has_land || context.scene.has_uneven_bed() || context.scene.shore.border;
     if (has_shores && !context.waves.is_still() && context.scene.foam.shores > 0)
       surf_ = keep_(upload_field(context.device, context.waves.grid.extended(surf_of(context))));
-    if (context.waves.stream) current_.emplace(context.device, context.scene, *context.waves.stream, map_.grid, context.waves.water.wet_texels);
+    if (context.waves.stream)
+      current_.emplace(context.device, context.scene, *context.waves.stream, map_.grid, context.waves.water.wet_texels);
     if (context.scene.followed_boat() != nullptr || context.scene.output.fade > 0 || current_)
       spare_ = keep_(allocate_floats(context.device, layout_));
     if (context.scene.output.fade > 0)

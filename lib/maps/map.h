@@ -1,4 +1,5 @@
-// The table of wave maps. A new map is a file that makes a MapKind, a line in map.cpp, and its name in scene/output_keys.cpp.
+// The table of wave maps. A new map is a file that makes a MapKind, a line in map.cpp, and its name in
+// scene/output_keys.cpp.
 #pragma once
 
 #include <functional>

@@ -9,7 +9,8 @@ namespace {
 class PatternMotion {
  public:
   explicit PatternMotion(const MapContext& context)
-      : context_(context), layout_(layout_for(context.waves.water.wet_texels.width, context.waves.water.wet_texels.height)) {
+      : context_(context),
+        layout_(layout_for(context.waves.water.wet_texels.width, context.waves.water.wet_texels.height)) {
     for (Floats& field : heights_) field = keep_(allocate_floats(context.device, layout_));
   }
 
@@ -22,9 +23,10 @@ class PatternMotion {
     const Surface& surface = context_.surface;
     const Grid& texels = context_.scene.texels;
     const double instants = context_.waves.instants_per_frame;
-    context_.device.run<Pass::motion>({surface.in_picture(heights_[0]), surface.in_picture(heights_[1]), surface.links(), frame, surface.picture(),
-                                       single(1 / texels.dx()), single(1 / texels.dy()), single(instants)},
-                                      texels.width, texels.height);
+    context_.device.run<Pass::motion>(
+        {surface.in_picture(heights_[0]), surface.in_picture(heights_[1]), surface.links(), frame, surface.picture(),
+         single(1 / texels.dx()), single(1 / texels.dy()), single(instants)},
+        texels.width, texels.height);
   }
 
  private:
@@ -38,7 +40,8 @@ class PatternMotion {
 
 MapKind motion_map() {
   const auto needs = [](const Scene& scene, const SolverGrid& grid) {
-    return MapNeeds{3, 8 * static_cast<double>(grid.texels().cells()), 8e-9 * static_cast<double>(scene.texels.cells()), 0.5, 1};
+    return MapNeeds{3, 8 * static_cast<double>(grid.texels().cells()), 8e-9 * static_cast<double>(scene.texels.cells()),
+                    0.5, 1};
   };
   const auto make = [](const MapContext& context) -> MapRenderer {
     const auto motion = std::make_shared<PatternMotion>(context);

@@ -44,7 +44,9 @@ void fill_depth(const Scene& scene, const Shore& shore, float* samples) {
     if (shore.terrain && !shore.stream) shore.terrain->read_texel_row(scene.texels, y, row);
     const std::uint8_t* wet = shore.wet_centres.row(y);
     for (std::size_t x = 0; x < row.size(); ++x) {
-      const double depth = shore.stream ? shore.stream->depth.row(y)[x] : shore.terrain ? scene.water.level - row[x] : scene.water.depth;
+      const double depth = shore.stream    ? shore.stream->depth.row(y)[x]
+                           : shore.terrain ? scene.water.level - row[x]
+                                           : scene.water.depth;
       row[x] = wet[x] != 0 && depth > 0 ? static_cast<float>(depth) : 0;
     }
   });
@@ -56,7 +58,8 @@ std::optional<double> to_top_speed(const Scene& scene, const Shore& shore) {
   if (scene.output.flow_consumer == FlowConsumer::hdrp) return 1;
   float squared = 1e-12f;
   for (std::size_t i = 0; shore.stream && i < shore.stream->east.values.size(); ++i)
-    squared = std::max(squared, shore.stream->east.values[i] * shore.stream->east.values[i] + shore.stream->north.values[i] * shore.stream->north.values[i]);
+    squared = std::max(squared, shore.stream->east.values[i] * shore.stream->east.values[i] +
+                                    shore.stream->north.values[i] * shore.stream->north.values[i]);
   return std::sqrt(squared);
 }
 std::optional<double> to_one(const Scene& /*scene*/, const Shore& /*shore*/) { return 1; }

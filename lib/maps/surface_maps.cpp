@@ -72,7 +72,8 @@ MapKind normal_map() {
                                        texels.width, texels.height);
     }};
   };
-  return {.name = "normal", .unit = "1", .is_signed = true, .decode = {2, -1}, .reach = 1, .needs = needs, .make = make};
+  return {
+      .name = "normal", .unit = "1", .is_signed = true, .decode = {2, -1}, .reach = 1, .needs = needs, .make = make};
 }
 
 MapKind displacement_map() {

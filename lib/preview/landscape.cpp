@@ -32,7 +32,8 @@ Raster<float> distances_inland(const Raster<float>& cover, const Grid& grid, Wra
   bare.texels = grid;
   bare.wraps = wraps;
   const auto read = [&](int x, int y, std::span<float> values) {
-    std::transform(cover.row(y) + x, cover.row(y) + x + values.size(), values.begin(), [](float share) { return share - 0.5f; });
+    std::transform(cover.row(y) + x, cover.row(y) + x + values.size(), values.begin(),
+                   [](float share) { return share - 0.5f; });
   };
   const Shore shore = shore_within(trace_contour({grid.width, grid.height, false, read}, grid, wraps), bare, {});
   Raster<float> distances(grid.width, grid.height, 1e6f);
@@ -44,13 +45,17 @@ Raster<float> distances_inland(const Raster<float>& cover, const Grid& grid, Wra
 MapPicture blurred(const MapPicture& map) {
   constexpr int kSide = 96;
   constexpr int kReach = 6;
-  return {tabulate<Vec3>(kSide, kSide, [&](int x, int y) {
-            Vec3 sum;
-            for (int j = -kReach; j <= kReach; ++j) {
-              for (int i = -kReach; i <= kReach; ++i) sum = sum + map.at((static_cast<float>(x + i) + 0.5f) / kSide, 1 - (static_cast<float>(y + j) + 0.5f) / kSide);
-            }
-            return static_cast<float>(1 / square(2 * kReach + 1)) * sum;
-          }), {}};
+  return {tabulate<Vec3>(kSide, kSide,
+                         [&](int x, int y) {
+                           Vec3 sum;
+                           for (int j = -kReach; j <= kReach; ++j) {
+                             for (int i = -kReach; i <= kReach; ++i)
+                               sum = sum + map.at((static_cast<float>(x + i) + 0.5f) / kSide,
+                                                  1 - (static_cast<float>(y + j) + 0.5f) / kSide);
+                           }
+                           return static_cast<float>(1 / square(2 * kReach + 1)) * sum;
+                         }),
+          {}};
 }
 
 }  // namespace
@@ -58,7 +63,8 @@ MapPicture blurred(const MapPicture& map) {
 Landscape find_landscape(const BakeReader& reader) {
   const Baked& baked = reader.baked();
   const double shrink = std::min(1.0, 1280.0 / std::max(baked.world.width, baked.world.height));
-  const Grid grid{baked.world.origin, baked.world.size, std::max(static_cast<int>(baked.world.width * shrink), 1), std::max(static_cast<int>(baked.world.height * shrink), 1)};
+  const Grid grid{baked.world.origin, baked.world.size, std::max(static_cast<int>(baked.world.width * shrink), 1),
+                  std::max(static_cast<int>(baked.world.height * shrink), 1)};
   Landscape landscape;
   Land land{{grid.width, grid.height, 1}, {}};
   try {
@@ -67,7 +73,9 @@ Landscape find_landscape(const BakeReader& reader) {
     landscape.warnings.push_back(fmt::format("the land is shown only as far as the maps tell it: {}", error.what()));
   }
 
-  const auto map = [&](const char* name) { return reader.singles().contains(name) ? &reader.singles().at(name) : nullptr; };
+  const auto map = [&](const char* name) {
+    return reader.singles().contains(name) ? &reader.singles().at(name) : nullptr;
+  };
   const auto value_at = [&](const MapPicture* picture, int x, int y) {
     return picture->at(static_cast<float>((x + 0.5) / grid.width), static_cast<float>(1 - (y + 0.5) / grid.height)).x;
   };
@@ -81,8 +89,10 @@ Landscape find_landscape(const BakeReader& reader) {
     const MapPicture* sdf = map("sdf");
     land.cover = tabulate<float>(grid.width, grid.height, [&](int x, int y) {
       const float own = land.cover.at(x, y);
-      return mask != nullptr ? value_at(mask, x, y) : sdf != nullptr ? std::clamp(0.5f + value_at(sdf, x, y) / static_cast<float>(grid.dx()), 0.0f, 1.0f)
-             : depth != nullptr ? own * static_cast<float>(value_at(depth, x, y) > 1e-3f) : own;
+      return mask != nullptr    ? value_at(mask, x, y)
+             : sdf != nullptr   ? std::clamp(0.5f + value_at(sdf, x, y) / static_cast<float>(grid.dx()), 0.0f, 1.0f)
+             : depth != nullptr ? own * static_cast<float>(value_at(depth, x, y) > 1e-3f)
+                                : own;
     });
   }
   if (is_river && surface == nullptr) land.ground = {};  // nothing says how high the river stands on it
@@ -92,7 +102,8 @@ Landscape find_landscape(const BakeReader& reader) {
   // Land that the terrain does not give is a low bank.
   const Raster<float> inland = distances_inland(land.cover, grid, baked.wraps);
   const double usual_depth = depth != nullptr ? baked.range_of("depth").high / 2 : baked.depth;
-  const double bank = std::clamp(0.4 * usual_depth, 2 * grid.dx(), 0.015 * std::max(grid.size.x, grid.size.y) + 2 * grid.dx());
+  const double bank =
+      std::clamp(0.4 * usual_depth, 2 * grid.dx(), 0.015 * std::max(grid.size.x, grid.size.y) + 2 * grid.dx());
   const MapPicture valley = surface != nullptr ? blurred(*surface) : MapPicture{};
   landscape.levels = landscape.kinds = {{grid.width, grid.height}, baked.wraps};
   tbb::parallel_for(0, grid.height, [&](int y) {
@@ -100,9 +111,14 @@ Landscape find_landscape(const BakeReader& reader) {
       const double banks = std::max(inland.at(x, y), 0.0f) / bank;
       const double rock = is_river && !has_terrain ? 1 - unbuilt.at(x, y) : 0;
       // On land the map has the nearest water's level, which jumps between one reach and the next.
-      const double water = surface != nullptr ? std::lerp(value_at(surface, x, y), value_at(&valley, x, y), eased(banks / 4)) - baked.level : 0;
-      const double under = land.ground.values.empty() ? water - (depth != nullptr ? value_at(depth, x, y) : baked.depth) : land.ground.at(x, y);
-      const double rise = bank * (rock > 0.5 ? std::sqrt(std::min(banks, 4.0)) : -std::expm1(-banks / (landscape.is_natural ? 2 : 0.5)));
+      const double water =
+          surface != nullptr
+              ? std::lerp(value_at(surface, x, y), value_at(&valley, x, y), eased(banks / 4)) - baked.level
+              : 0;
+      const double under = land.ground.values.empty() ? water - (depth != nullptr ? value_at(depth, x, y) : baked.depth)
+                                                      : land.ground.at(x, y);
+      const double rise = bank * (rock > 0.5 ? std::sqrt(std::min(banks, 4.0))
+                                             : -std::expm1(-banks / (landscape.is_natural ? 2 : 0.5)));
       const bool is_made_up = land.ground.values.empty() || (under < water && !is_river);
       const double ground = land.cover.at(x, y) >= 0.5f ? std::min(under, water) : is_made_up ? water + rise : under;
       const double dryness = is_made_up ? banks / 2 : is_river ? banks : (ground - water) / std::min(usual_depth, 2.0);

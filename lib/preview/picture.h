@@ -34,7 +34,8 @@ class Picture {
   // Each part from 0 to 1, as a screen shows it.
   void set(int x, int y, Vec3 shown) {
     const std::array parts{shown.z, shown.y, shown.x};
-    for (int i = 0; i < 3; ++i) line(y, i)[x] = static_cast<std::uint8_t>(255 * std::clamp(parts[i], 0.0f, 1.0f) + 0.5f);
+    for (int i = 0; i < 3; ++i)
+      line(y, i)[x] = static_cast<std::uint8_t>(255 * std::clamp(parts[i], 0.0f, 1.0f) + 0.5f);
   }
 
   // Through a film's soft shoulder, and then sRGB's curve with a little more contrast.
@@ -48,7 +49,9 @@ class Picture {
 
   void paste(const Picture& other, Cell corner) {
     for (int y = 0; y < other.height_; ++y) {
-      for (int i = 0; i < 3; ++i) std::copy_n(&other.lines_[(std::size_t{3} * y + i) * other.width_], other.width_, line(corner.y + y, i) + corner.x);
+      for (int i = 0; i < 3; ++i)
+        std::copy_n(&other.lines_[(std::size_t{3} * y + i) * other.width_], other.width_,
+                    line(corner.y + y, i) + corner.x);
     }
   }
 

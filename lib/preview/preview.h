@@ -11,6 +11,7 @@ namespace ripplebake {
 std::vector<std::string> preview_files(const Baked& baked);
 
 // Returns any warnings.
-std::vector<std::string> make_preview(const BakeReader& reader, const std::function<void(const std::string& file, std::span<const std::byte>)>& write);
+std::vector<std::string> make_preview(
+    const BakeReader& reader, const std::function<void(const std::string& file, std::span<const std::byte>)>& write);
 
 }  // namespace ripplebake

@@ -5,9 +5,10 @@ namespace ripplebake::key_types {
 namespace {
 
 Type port(Key amount) {
-  return object({{"edge", choice({"west", "east", "south", "north"}), kDerived, "An edge of the domain."},
-                 {"line", list(point(), 2, 2), kDerived, "In place of `edge`, the two ends of a line across the river."},
-                 std::move(amount)});
+  return object(
+      {{"edge", choice({"west", "east", "south", "north"}), kDerived, "An edge of the domain."},
+       {"line", list(point(), 2, 2), kDerived, "In place of `edge`, the two ends of a line across the river."},
+       std::move(amount)});
 }
 
 Type discharge() { return number(0, 1e7); }
@@ -41,13 +42,19 @@ Type river() {
 
 Type flow() {
   return object({
-      {"inlets", list(port({"discharge", discharge(), kRequired, "m³/s, shared over its wet part."}), 0, 1000), "[]", "Where water enters."},
+      {"inlets", list(port({"discharge", discharge(), kRequired, "m³/s, shared over its wet part."}), 0, 1000), "[]",
+       "Where water enters."},
       {"outlets",
-       list(port({"level", elevation(), kDerived, "The surface's elevation there. By default the water runs out freely."}), 0, 1000),
+       list(port({"level", elevation(), kDerived,
+                  "The surface's elevation there. By default the water runs out freely."}),
+            0, 1000),
        "[]", "Where it leaves."},
-      {"manning", number(0, 0.3), "0.035", "Roughness, in s/m^⅓: 0.015 for concrete, 0.05 for boulders. At 0 the banks are free-slip too."},
-      {"eddy_viscosity", number(0, 20), "0.6", "Over the friction velocity times the depth. More makes eddies smaller and smoother."},
-      {"max_steps", integer(1, 100'000'000), "2000000", "On the finest grid. A river that has not settled by then fails."},
+      {"manning", number(0, 0.3), "0.035",
+       "Roughness, in s/m^⅓: 0.015 for concrete, 0.05 for boulders. At 0 the banks are free-slip too."},
+      {"eddy_viscosity", number(0, 20), "0.6",
+       "Over the friction velocity times the depth. More makes eddies smaller and smoother."},
+      {"max_steps", integer(1, 100'000'000), "2000000",
+       "On the finest grid. A river that has not settled by then fails."},
       {"river", river(), kDerived, "A spline, in place of terrain, inlets and outlets."},
       {"segments",
        object({{"count", integer(1, 1000), kRequired, "How many pieces."},

@@ -132,8 +132,10 @@ Type foam() {
       {"threshold", number(0.01, 10), "0.35",
        "The share by which a crest must squeeze the surface before it foams. Lower makes more."},
       {"crests", number(0, 100), "1", "Multiplies the foam from steep crests, and from a river's drops."},
-      {"shores", number(0, 100), "1", "Multiplies the foam from waves that break on a beach or slap a wall, and from a river's shear."},
-      {"contact", number(0, 100), "1", "Multiplies the foam from boats, bodies and oscillators, and from a river's rocks."},
+      {"shores", number(0, 100), "1",
+       "Multiplies the foam from waves that break on a beach or slap a wall, and from a river's shear."},
+      {"contact", number(0, 100), "1",
+       "Multiplies the foam from boats, bodies and oscillators, and from a river's rocks."},
   });
 }
 
@@ -238,7 +240,8 @@ std::string describe(const Type& type) {
     case Kind::either: {
       const Type& second = type.parts[1];
       return describe(type.parts[0]) + ", or " +
-             (second.kind == Kind::list && second.high == 2 && type.parts[0].kind != Kind::object ? "a pair of them" : describe(second));
+             (second.kind == Kind::list && second.high == 2 && type.parts[0].kind != Kind::object ? "a pair of them"
+                                                                                                  : describe(second));
     }
     default:
       return type.is_by_map ? "an object that gives, by a map's name, " + describe(type.keys[0].type) : "an object";

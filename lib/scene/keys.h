@@ -17,7 +17,7 @@ struct TypeOver {
   double high = 0;
   std::vector<std::string> names{};  // choice: the choices; tagged: each part's `type`
   std::vector<TypeOver> parts{};     // list: the item; tagged and either: the alternatives
-  bool is_by_map = false;           // object: it has a key for each map
+  bool is_by_map = false;            // object: it has a key for each map
   std::vector<KeyType> keys{};       // object
 };
 

@@ -21,10 +21,12 @@ std::vector<std::array<double, 3>> read_obj_polyline(const std::filesystem::path
     std::istringstream words(line);
     std::string record;
     words >> record;
-    if (record == "f") throw refuse("this is a face; export the river's centre line alone, as a curve or as loose edges");
+    if (record == "f")
+      throw refuse("this is a face; export the river's centre line alone, as a curve or as loose edges");
     if (record == "v") {
       auto& [x, y, z] = vertices.emplace_back();
-      if (!(words >> x >> y >> z) || std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9) throw refuse("expected three numbers");
+      if (!(words >> x >> y >> z) || std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9)
+        throw refuse("expected three numbers");
       neighbours.emplace_back();
     }
     std::size_t last = vertices.size();
@@ -40,8 +42,11 @@ std::vector<std::array<double, 3>> read_obj_polyline(const std::filesystem::path
     }
   }
 
-  const auto having = [&](std::size_t count) { return [count](const std::set<std::size_t>& some) { return some.size() == count; }; };
-  const auto joined = static_cast<std::size_t>(std::count_if(neighbours.begin(), neighbours.end(), std::not_fn(having(0))));
+  const auto having = [&](std::size_t count) {
+    return [count](const std::set<std::size_t>& some) { return some.size() == count; };
+  };
+  const auto joined =
+      static_cast<std::size_t>(std::count_if(neighbours.begin(), neighbours.end(), std::not_fn(having(0))));
   if (joined == 0) return vertices;
   std::vector<std::array<double, 3>> ordered;
   std::size_t at = std::find_if(neighbours.begin(), neighbours.end(), having(1)) - neighbours.begin();
@@ -51,7 +56,9 @@ std::vector<std::array<double, 3>> read_obj_polyline(const std::filesystem::path
     neighbours[*neighbours[at].begin()].erase(at);
   }
   if (ordered.size() != joined)
-    throw InputError("{}: its edges fork, close on themselves or lie in several pieces; give each branch a file of its own", file.string());
+    throw InputError(
+        "{}: its edges fork, close on themselves or lie in several pieces; give each branch a file of its own",
+        file.string());
   return ordered;
 }
 

@@ -52,7 +52,8 @@ struct Output {
   bool events = false;
 
   bool bakes(const std::string& map) const {
-    return std::count(wave_maps.begin(), wave_maps.end(), map) + std::count(shore_maps.begin(), shore_maps.end(), map) > 0;
+    return std::count(wave_maps.begin(), wave_maps.end(), map) + std::count(shore_maps.begin(), shore_maps.end(), map) >
+           0;
   }
 };
 

@@ -12,13 +12,16 @@ using nlohmann::json;
 // Levels that are not given, and so NaN, lie on even slopes between those that are.
 void fill_levels(std::vector<RiverPoint>& points, double fallback) {
   std::vector<double> distances{0};
-  for (std::size_t i = 1; i < points.size(); ++i) distances.push_back(distances.back() + length(points[i].position - points[i - 1].position));
+  for (std::size_t i = 1; i < points.size(); ++i)
+    distances.push_back(distances.back() + length(points[i].position - points[i - 1].position));
   const auto is_given = [](const RiverPoint& point) { return !std::isnan(point.level); };
   for (std::size_t i = 0, next = 0; i < points.size(); ++i) {
     if (is_given(points[i])) continue;
-    if (next <= i) next = std::find_if(points.begin() + static_cast<std::ptrdiff_t>(i), points.end(), is_given) - points.begin();
+    if (next <= i)
+      next = std::find_if(points.begin() + static_cast<std::ptrdiff_t>(i), points.end(), is_given) - points.begin();
     if (i > 0 && next < points.size()) {
-      points[i].level = std::lerp(points[i - 1].level, points[next].level, (distances[i] - distances[i - 1]) / (distances[next] - distances[i - 1]));
+      points[i].level = std::lerp(points[i - 1].level, points[next].level,
+                                  (distances[i] - distances[i - 1]) / (distances[next] - distances[i - 1]));
     } else {
       points[i].level = i > 0 ? points[i - 1].level : next < points.size() ? points[next].level : fallback;
     }
@@ -31,8 +34,10 @@ class FlowReader {
 
   Flow read() {
     const json& keys = document_.root["flow"];
-    Flow flow{read_ports(keys, "inlets"), read_ports(keys, "outlets"), keys["manning"], keys["eddy_viscosity"], keys["max_steps"]};
-    if (scene_.wraps.east_west || scene_.wraps.north_south) refuse("/domain/edges", "a river runs downhill, so it cannot wrap");
+    Flow flow{read_ports(keys, "inlets"), read_ports(keys, "outlets"), keys["manning"], keys["eddy_viscosity"],
+              keys["max_steps"]};
+    if (scene_.wraps.east_west || scene_.wraps.north_south)
+      refuse("/domain/edges", "a river runs downhill, so it cannot wrap");
     if (keys.contains("river")) {
       if (scene_.terrain) refuse("/flow/river", "the terrain gives the bed; leave out one or the other");
       flow.rivers.push_back(read_river(keys["river"], "/flow/river"));
@@ -44,20 +49,24 @@ class FlowReader {
     if (keys.contains("segments")) {
       const json& segments = keys["segments"];
       flow.segments = {segments["count"], segments["form"] == "ribbon", segments["levels"]};
-      if (flow.segments->is_ribbon && flow.rivers.empty()) refuse("/flow/segments/form", "a ribbon follows flow.river, and there is none");
+      if (flow.segments->is_ribbon && flow.rivers.empty())
+        refuse("/flow/segments/form", "a ribbon follows flow.river, and there is none");
     }
     return flow;
   }
 
  private:
-  void refuse(const std::string& pointer, const std::string& cause) { document_.problems.add(document_.origins.place(pointer), cause); }
+  void refuse(const std::string& pointer, const std::string& cause) {
+    document_.problems.add(document_.origins.place(pointer), cause);
+  }
 
   std::vector<Port> read_ports(const json& keys, const char* list) {
     std::vector<Port> ports;
     for (const json& item : keys[list]) {
       if (item.contains("edge") == item.contains("line"))
         refuse(fmt::format("/flow/{}/{}", list, ports.size()), R"(expected either an "edge" or a "line")");
-      Port& port = ports.emplace_back(Port{.discharge = item.value("discharge", 0.0), .level = optional_at<double>(item, "level")});
+      Port& port = ports.emplace_back(
+          Port{.discharge = item.value("discharge", 0.0), .level = optional_at<double>(item, "level")});
       if (item.contains("edge")) port.edge = to_side(item["edge"]);
       if (!item.contains("line")) continue;
       port.from = to_vec2(item["line"][0]);
@@ -99,7 +108,9 @@ class FlowReader {
                           item.value("depth", keys["depth"].get<double>()), item.value("level", std::nan(""))});
       }
     }
-    const auto place_of = [&](std::size_t i) { return keys.contains("file") ? pointer + "/file" : fmt::format("{}/points/{}", pointer, i); };
+    const auto place_of = [&](std::size_t i) {
+      return keys.contains("file") ? pointer + "/file" : fmt::format("{}/points/{}", pointer, i);
+    };
     for (std::size_t i = 1; i < points.size(); ++i) {
       if (length(points[i].position - points[i - 1].position) > 1e-6) continue;
       // A sheer waterfall: its foot is moved a little downstream.
@@ -115,8 +126,10 @@ class FlowReader {
     for (std::size_t i = 1; i < points.size(); ++i) {
       const RiverPoint& point = points[i];
       if (point.level <= points[i - 1].level + 1e-3 * point.depth) continue;
-      refuse(place_of(i), fmt::format("the river runs uphill on its way to ({:g}, {:g}), from {:g} to {:g} m; lower that point{}", point.position.x,
-                                      point.position.y, points[i - 1].level, point.level, keys.contains("file") ? ", or check \"up\"" : ", or list the points from upstream"));
+      refuse(place_of(i),
+             fmt::format("the river runs uphill on its way to ({:g}, {:g}), from {:g} to {:g} m; lower that point{}",
+                         point.position.x, point.position.y, points[i - 1].level, point.level,
+                         keys.contains("file") ? ", or check \"up\"" : ", or list the points from upstream"));
       break;
     }
     return river;

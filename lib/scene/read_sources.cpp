@@ -55,7 +55,8 @@ class SourceReader {
   void note_change(const char* what, double asked, double given, const char* unit, const char* reason) {
     if (std::abs(given - asked) <= 1e-3 * std::abs(asked)) return;
     if (std::abs(given - asked) > 0.25 * std::abs(asked))
-      return warn("", fmt::format("its {} of {:.4g} {} must become {:.4g} to fit the {}; lengthen that", what, asked, unit, given, reason));
+      return warn("", fmt::format("its {} of {:.4g} {} must become {:.4g} to fit the {}; lengthen that", what, asked,
+                                  unit, given, reason));
     scene_.notes.push_back(
         fmt::format("source {}: {} {:.4g} {} became {:.4g} to fit the {}", index_, what, asked, unit, given, reason));
   }
@@ -102,7 +103,10 @@ class SourceReader {
     const Grid& grid = scene_.texels;
     const double texel = std::max(grid.width > 1 ? grid.dx() : 0, grid.height > 1 ? grid.dy() : 0);
     if (radius >= texel / 2 || !scene_.has_waves() || std::exchange(has_warned_of_faint_drops_, true)) return;
-    warn(key, fmt::format("too small for texels of {:.3g} m, so most of its waves are too fine to show; raise it or the resolution", texel));
+    warn(key,
+         fmt::format(
+             "too small for texels of {:.3g} m, so most of its waves are too fine to show; raise it or the resolution",
+             texel));
   }
 
   Drop read_impulse(json& item) {

@@ -134,13 +134,16 @@ class SceneBuilder {
     const bool is_exr = scene_.output.format == Format::exr;
     warn_unless(scene_.has_uneven_bed() || has_mesh, "/water/level", 0,
                 "has no effect without terrain or a mesh, as heights are measured from it");
-    warn_unless(!scene_.terrain && !(scene_.flow && !scene_.flow->rivers.empty()), "/water/depth", 0.5, "has no effect, as the terrain or the river sets the depth");
+    warn_unless(!scene_.terrain && !(scene_.flow && !scene_.flow->rivers.empty()), "/water/depth", 0.5,
+                "has no effect, as the terrain or the river sets the depth");
     warn_unless(scene_.has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
     warn_unless(scene_.has_waves(), "/output/fade", nullptr, "has no effect, as output.maps asks for no wave map");
     warn_unless(bakes("displacement"), "/water/choppiness", 1,
                 "has no effect, as output.maps does not ask for displacement");
-    warn_unless(!scene_.output.shore_maps.empty(), "/flow/segments", nullptr, "has no effect, as output.maps asks for no single image");
-    warn_unless(bakes("foam") || bakes("flow_foam"), "/foam", default_of("foam"), "has no effect, as output.maps does not ask for foam");
+    warn_unless(!scene_.output.shore_maps.empty(), "/flow/segments", nullptr,
+                "has no effect, as output.maps asks for no single image");
+    warn_unless(bakes("foam") || bakes("flow_foam"), "/foam", default_of("foam"),
+                "has no effect, as output.maps does not ask for foam");
     warn_unless(bakes("caustics"), "/light", default_of("light"),
                 "has no effect, as output.maps does not ask for caustics");
     warn_unless(bakes("sdf"), "/shore/band", nullptr, "has no effect, as output.maps does not ask for sdf");
@@ -154,7 +157,9 @@ class SceneBuilder {
     warn_unless(bakes("flow"), "/output/flow_for", nullptr, "has no effect, as output.maps does not ask for flow");
     if (has_clip && scene_.output.target == Target::unreal && scene_.output.arrangement == Arrangement::sequence)
       warn("/output/layout", "an Unreal material cannot play a sequence, and will show its first frame; use \"atlas\"");
-    if (scene_.output.format == Format::png16 && (scene_.output.target == Target::godot || scene_.output.target == Target::godot3 || scene_.output.target == Target::three))
+    if (scene_.output.format == Format::png16 &&
+        (scene_.output.target == Target::godot || scene_.output.target == Target::godot3 ||
+         scene_.output.target == Target::three))
       warn("/output/format", "this target reads only 8 bits of a PNG, which moves zero; use \"png\" or \"exr\"");
     warn_unless(is_exr, "/output/precision", nullptr, "has no effect on a PNG");
     warn_unless(is_exr, "/output/compression", "zip", "has no effect on a PNG");
@@ -267,12 +272,14 @@ json edges_crossed_by(const json& flow) {
 Scene scene_from(Document document) {
   json written_water = document.root.value("water", json::object());
   // A river with no sources has no waves to show.
-  if (json& root = document.root; root.contains("flow") && !root.contains("sources") && root.value("output", json::object()).is_object())
+  if (json& root = document.root;
+      root.contains("flow") && !root.contains("sources") && root.value("output", json::object()).is_object())
     root["output"].emplace("maps", json{"flow"});
   const bool names_edges = document.root.contains("domain") && document.root["domain"].contains("edges");
   validate(document);
   document.problems.throw_if_any();
-  if (document.root.contains("flow") && !names_edges) document.root["domain"]["edges"] = edges_crossed_by(document.root["flow"]);
+  if (document.root.contains("flow") && !names_edges)
+    document.root["domain"]["edges"] = edges_crossed_by(document.root["flow"]);
   return SceneBuilder(document, std::move(written_water)).build();
 }
 

@@ -134,7 +134,7 @@ Type source() {
                  {"swell", swell()},
                  {"wind", wind()},
                  {"gerstner", gerstner()},
-{"calibration", {}}});
+                 {"calibration", {}}});
 }
 
 }  // namespace ripplebake::key_types

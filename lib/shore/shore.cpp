@@ -109,7 +109,8 @@ Shore find_shore(const Scene& scene) {
 void flood(Shore& shore, Stream stream, Shoreline line, const Scene& scene) {
   Shore flooded = shore_within(merge({std::move(line), std::move(shore.line)}, {}, scene.texels), scene, shore.notes);
   if (flooded.line.empty()) {
-    throw InputError("{}: there is no water; give an inlet more discharge, or an outlet a level above the bed", scene.origins.place("/flow"));
+    throw InputError("{}: there is no water; give an inlet more discharge, or an outlet a level above the bed",
+                     scene.origins.place("/flow"));
   }
   flooded.terrain = std::move(shore.terrain);
   flooded.absorbers = std::move(shore.absorbers);

@@ -79,7 +79,8 @@ void check_ambient(Scene& scene, const WavePlan& plan) {
   };
 
   if (plan.carries_ambient && has_source<Calibration>(scene.sources))
-    throw InputError("{}: a calibration picture is not waves, so it needs open or wrapped edges and no land", scene.origins.place("/sources"));
+    throw InputError("{}: a calibration picture is not waves, so it needs open or wrapped edges and no land",
+                     scene.origins.place("/sources"));
   for_each_source<Swell>(scene.sources, [&](const Swell& swell, std::size_t i) {
     if (plan.grid.margin(swell.edge) == 0) {
       throw InputError("{}: that edge is all land, or the picture is one texel across, so no swell can enter by it",

@@ -6,8 +6,8 @@
 
 namespace ripplebake {
 
-// Metres from the terrain up to the water's level, or a river's solved depth, at the centre of each cell of a grid over the domain: negative on
-// land, and 0 where there is no data.
+// Metres from the terrain up to the water's level, or a river's solved depth, at the centre of each cell of a grid over
+// the domain: negative on land, and 0 where there is no data.
 Raster<float> depths_on(const Grid& grid, const Scene& scene, const Shore& shore);
 
 struct Bed {

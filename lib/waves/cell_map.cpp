@@ -55,7 +55,8 @@ Raster<std::uint8_t> CellMap::joined_to(const std::vector<Cell>& starts, const W
   copy(links, window, near.values.data(), near.width);
   std::vector<Cell> open;
   for (const Cell start : starts) {
-    if (window.contains(start) && near.at(start.x - window.left, start.y - window.top) != 0) open.push_back({start.x - window.left, start.y - window.top});
+    if (window.contains(start) && near.at(start.x - window.left, start.y - window.top) != 0)
+      open.push_back({start.x - window.left, start.y - window.top});
   }
   if (open.empty()) {
     for (std::uint8_t& cell : near.values) cell = static_cast<std::uint8_t>(cell != 0);

@@ -28,7 +28,11 @@ void Current::carry(Floats& field, Floats& spare, double seconds) const {
 
 void Current::add(const std::array<Floats, 2>& base, const std::array<Floats, 2>& result) const {
   for (int i = 0; i < 2; ++i) {
-    combine(device_, layout_, result[i], {.first = plane_at(planes_.address, layout_, i), .gain = i == 0 ? grid_.dx() : -grid_.dy(), .second = base[i], .lag = base[i] != 0 ? 1.0 : 0.0});
+    combine(device_, layout_, result[i],
+            {.first = plane_at(planes_.address, layout_, i),
+             .gain = i == 0 ? grid_.dx() : -grid_.dy(),
+             .second = base[i],
+             .lag = base[i] != 0 ? 1.0 : 0.0});
   }
 }
 
@@ -43,15 +47,19 @@ std::vector<StandingPressure> find_standing_pressures(const Scene& scene, const 
     Vec2 centre;
     for (const Vec2 point : ring) centre = centre + 1.0 / static_cast<double>(ring.size()) * point;
     Vec2 passing;
-    for (int i = 0; i < 16; ++i) passing = passing + 1.0 / 16 * shore.stream->velocity_at(centre + (2 * radius + 2) * towards(kPi * i / 8));
+    for (int i = 0; i < 16; ++i)
+      passing = passing + 1.0 / 16 * shore.stream->velocity_at(centre + (2 * radius + 2) * towards(kPi * i / 8));
     const double speed = length(passing);
     const double k = scene.water.gravity / square(speed);
     if (!(k * texel < kPi / 2)) continue;
     const Vec2 downstream{passing.x / speed, -passing.y / speed};
-    const Vec2 nose = *std::min_element(ring.begin(), ring.end(), [&](Vec2 a, Vec2 b) { return dot(a, downstream) < dot(b, downstream); });
+    const Vec2 nose = *std::min_element(ring.begin(), ring.end(),
+                                        [&](Vec2 a, Vec2 b) { return dot(a, downstream) < dot(b, downstream); });
     const double spread = std::max(std::min(0.8 / k, radius * texel), 1.3 * texel);
     // A fifth of the stagnation head, for the share of it that is in waves this short; never enough to break.
-    pressures.push_back({{.centre = texels.to_world(nose - spread / texel * downstream), .spread = {spread, spread}, .strength = -std::min(0.2 / (2 * k), 0.2 * spread)},
+    pressures.push_back({{.centre = texels.to_world(nose - spread / texel * downstream),
+                          .spread = {spread, spread},
+                          .strength = -std::min(0.2 / (2 * k), 0.2 * spread)},
                          std::max(k, 0.4 / spread)});
   }
   return pressures;

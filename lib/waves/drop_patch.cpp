@@ -145,8 +145,8 @@ void PatchMaker::sample_seed(const Drop& drop, const Seed& seed, double amplitud
     const double s = half_square(x + 0.5 - centre.x, cells_.dx());
     across.emplace_back(s, std::exp(-s));
   }
-  const Raster<std::uint8_t> joined =
-      seed.meets_shore ? map_.joined_to({seed.centre}, window) : Raster<std::uint8_t>(window.width(), window.height(), 1);
+  const Raster<std::uint8_t> joined = seed.meets_shore ? map_.joined_to({seed.centre}, window)
+                                                       : Raster<std::uint8_t>(window.width(), window.height(), 1);
   const float hollow = drop.shape == DropShape::crater ? 1 : 0;
   for (int y = window.top; y < window.bottom; ++y) {
     const auto s = static_cast<float>(half_square(y + 0.5 - centre.y, cells_.dy()));

@@ -74,9 +74,11 @@ Excitation::Excitation(const Scene& scene, bool carries_ambient, const std::vect
   add_movers(scene);
   if (carries_ambient) add_ambient(scene);
   if (!standing.empty()) {
-    const auto [longest, shortest] = std::minmax_element(standing.begin(), standing.end(), [](const auto& a, const auto& b) { return a.k < b.k; });
+    const auto [longest, shortest] =
+        std::minmax_element(standing.begin(), standing.end(), [](const auto& a, const auto& b) { return a.k < b.k; });
     // The current soon takes them away.
-    for (const auto& rock : {longest, shortest}) add_bump(DropShape::crater, rock->pressure.spread.x, 1, -rock->pressure.strength);
+    for (const auto& rock : {longest, shortest})
+      add_bump(DropShape::crater, rock->pressure.spread.x, 1, -rock->pressure.strength);
   }
   if (kinds_.empty()) return;
   if (!scene.flow) tones_ = find_tones(scene, carries_ambient);

@@ -97,7 +97,8 @@ void Sideways::find(WaveSolver& solver, const SolverState& state, MotionFields r
       combine(device_, stencil.cells, potential_, {.first = potential_, .second = state.levels.current, .lag = lag});
     }
     // A pressure speeds the water up over that half step just as a height does.
-    solver.add_pressure(potential_, -chop(water_, 1e-3 / water_.depth) * square(angular_frequency(water_, 1e-3 / water_.depth)) * plan_.steps.step / 2);
+    solver.add_pressure(potential_, -chop(water_, 1e-3 / water_.depth) *
+                                        square(angular_frequency(water_, 1e-3 / water_.depth)) * plan_.steps.step / 2);
   }
   const Grid& cells = plan_.water.cells.grid;
   device_.run<Pass::slope>(

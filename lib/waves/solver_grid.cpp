@@ -72,7 +72,8 @@ SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const W
     const bool is_column = side == Side::west || side == Side::east;
     int& margin = grid.margins[static_cast<int>(side)];
     if (is_column ? grid.wraps.east_west : grid.wraps.north_south) margin = kBorderColumns;
-    if (!scene.is_open(side) || (is_column ? picture.width : picture.height) == 1 || !has_water_along(side, wet)) continue;
+    if (!scene.is_open(side) || (is_column ? picture.width : picture.height) == 1 || !has_water_along(side, wet))
+      continue;
     const double texels = sponge / (is_column ? picture.dx() : picture.dy());
     if (texels > kWidestSponge) {
       throw InputError(

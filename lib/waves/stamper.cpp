@@ -53,7 +53,8 @@ void Stamper::stamp_together(std::span<const Footprint> footprints, StampParams 
     std::vector<Cell> spine;
     for (int i = -samples; i <= samples; ++i) {
       const Vec2 at = grid.to_cells(print.centre + i * print.spread.x * towards(print.heading)) - skipped;
-      spine.push_back({static_cast<int>(std::clamp(std::floor(at.x), -1e9, 1e9)), static_cast<int>(std::clamp(std::floor(at.y), -1e9, 1e9))});
+      spine.push_back({static_cast<int>(std::clamp(std::floor(at.x), -1e9, 1e9)),
+                       static_cast<int>(std::clamp(std::floor(at.y), -1e9, 1e9))});
     }
     joined = map_.joined_to(spine, window);
   }

@@ -89,7 +89,8 @@ void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMas
   if (scene.time.loops && scene.followed_boat() != nullptr) fit_course_to_cells(scene, plan.grid.cells());
 
   const double lead = plan.lead_frames / scene.time.fps;
-  plan.first_time = scene.time.loops ? scene.time.start - run_in(scene, plan) : first_motion(scene, lead, !plan.standing.empty());
+  plan.first_time =
+      scene.time.loops ? scene.time.start - run_in(scene, plan) : first_motion(scene, lead, !plan.standing.empty());
   const double before = scene.time.start - plan.first_time;
   const StepNeeds needs{scene, plan.excitation, plan.grid.cells(), plan.water.is_cut(), before + scene.time.length()};
   plan.steps = plan.bed.is_level() ? plan_steps(needs) : plan_bed_steps(needs, plan.bed);

@@ -33,8 +33,8 @@ struct WavePlan {
   double onset = 0;  // s of the run-in, over which the steady sources set in
 
   int instants_per_frame = 1;  // the solver's frames to each of the clip's
-  int lead_frames = 0;    // before the first, which a map must see
-  double step_count = 0;  // that the bake is expected to take
+  int lead_frames = 0;         // before the first, which a map must see
+  double step_count = 0;       // that the bake is expected to take
 
   bool is_still() const { return excitation.is_still(); }
 };

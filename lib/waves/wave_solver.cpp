@@ -91,7 +91,9 @@ void WaveSolver::settle(const StepListener& on_step) {
   // The damping's bound is on the error beside the whole state, of which the first frame may be a small part.
   const std::int64_t last_chance = (end - plan_.first_step) / 4 + end;
   double change = 0;
-  for (int laps = 0; !plan_.is_sure_to_settle || next_step_ <= (laps > 2 && change * fall > 0.8 * kSeamTolerance ? last_chance : end); ++laps) {
+  for (int laps = 0;
+       !plan_.is_sure_to_settle || next_step_ <= (laps > 2 && change * fall > 0.8 * kSeamTolerance ? last_chance : end);
+       ++laps) {
     do take_step(0, on_step);
     while (within_loop(next_step_) != 1);
     change = gauge.since_mark(in_picture());

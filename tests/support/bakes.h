@@ -16,14 +16,16 @@ inline std::vector<Plane> read_stored(const fs::path& path) {
   REQUIRE_MESSAGE(input, OIIO::geterror());
   const OIIO::ImageSpec spec = input->spec();
   std::vector<Plane> planes(spec.nchannels, Plane(spec.width, spec.height));
-  for (int c = 0; c < spec.nchannels; ++c) REQUIRE(input->read_image(0, 0, c, c + 1, OIIO::TypeDesc::FLOAT, planes[c].values.data()));
+  for (int c = 0; c < spec.nchannels; ++c)
+    REQUIRE(input->read_image(0, 0, c, c + 1, OIIO::TypeDesc::FLOAT, planes[c].values.data()));
   return planes;
 }
 
 class Bake {
  public:
   // The scene is saved as scene.json. `arguments` are shell text.
-  Bake(const Workspace& workspace, const json& scene, const std::string& folder, const std::string& arguments = "") : folder_(workspace / folder) {
+  Bake(const Workspace& workspace, const json& scene, const std::string& folder, const std::string& arguments = "")
+      : folder_(workspace / folder) {
     workspace.write("scene.json", scene.dump());
     run_ = workspace.run(fmt::format("bake scene.json -o '{}' {}", folder, arguments));
     REQUIRE_MESSAGE(run_.status == 0, run_.err);
@@ -33,7 +35,9 @@ class Bake {
   const Run& run() const { return run_; }
   const json& manifest() const { return manifest_; }
   const json& entry(const std::string& map) const { return manifest_.at("maps").at(map); }
-  std::vector<Plane> stored(const std::string& map, int file = 0) const { return read_stored(folder_ / entry(map).at("files").at(file).get<std::string>()); }
+  std::vector<Plane> stored(const std::string& map, int file = 0) const {
+    return read_stored(folder_ / entry(map).at("files").at(file).get<std::string>());
+  }
   std::vector<Plane> values(const std::string& map, int file = 0) const { return values_of(entry(map), file); }
 
   std::vector<Plane> values_of(const json& entry, int file = 0) const {
