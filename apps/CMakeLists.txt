@@ -1,8 +1,11 @@
 add_executable(ripplebake
-  ripplebake/backend.cpp ripplebake/bake_command.cpp ripplebake/check_command.cpp ripplebake/console.cpp
-  ripplebake/devices_command.cpp ripplebake/main.cpp ripplebake/preset_commands.cpp ripplebake/progress_meter.cpp
-  ripplebake/preview_command.cpp ripplebake/sdf_command.cpp)
-target_link_libraries(ripplebake PRIVATE ripplebake_bake ripplebake_preview CLI11::CLI11)
+  ripplebake/bake_command.cpp ripplebake/bake_options.cpp ripplebake/batch_command.cpp ripplebake/check_command.cpp
+  ripplebake/compare_commands.cpp ripplebake/console.cpp ripplebake/devices_command.cpp ripplebake/main.cpp
+  ripplebake/manual.cpp ripplebake/preset_commands.cpp ripplebake/preview_command.cpp ripplebake/progress_meter.cpp
+  ripplebake/sdf_command.cpp)
+add_executable(ripplebake::program ALIAS ripplebake)
+set_target_properties(ripplebake PROPERTIES EXPORT_NAME program)
+target_link_libraries(ripplebake PRIVATE ripplebake_pipeline CLI11::CLI11)
 add_dependencies(ripplebake ripplebake_assimp ripplebake_oiio)
 
 if(RIPPLEBAKE_BENCH)

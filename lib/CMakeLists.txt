@@ -90,7 +90,23 @@ add_library(ripplebake_preview STATIC
 target_link_libraries(ripplebake_preview PUBLIC ripplebake_assets ripplebake_flow)
 
 add_library(ripplebake_bake STATIC
-  bake/bake.cpp bake/clip_writer.cpp bake/estimate.cpp bake/frame_pipeline.cpp bake/job.cpp bake/journal.cpp
-  bake/manifest.cpp bake/measures.cpp bake/output_folder.cpp bake/segments.cpp bake/single_image.cpp bake/tables.cpp
-  bake/whole_file.cpp)
-target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_assets PRIVATE PkgConfig::ISAL)
+  bake/backend.cpp bake/bake.cpp bake/checksum.cpp bake/clip_writer.cpp bake/estimate.cpp bake/fingerprint.cpp
+  bake/frame_pipeline.cpp bake/job.cpp bake/journal.cpp bake/manifest.cpp bake/measures.cpp bake/output_folder.cpp
+  bake/parts.cpp bake/run.cpp bake/segments.cpp bake/single_image.cpp bake/tables.cpp bake/whole_file.cpp)
+target_link_libraries(ripplebake_bake PUBLIC ripplebake_maps ripplebake_assets PRIVATE ripplebake_mesh PkgConfig::ISAL)
+
+add_library(ripplebake_pipeline STATIC
+  pipeline/batch.cpp pipeline/compare.cpp pipeline/depfile.cpp pipeline/named_file.cpp pipeline/slurm.cpp)
+target_link_libraries(ripplebake_pipeline PUBLIC ripplebake_bake ripplebake_preview)
+
+# The library for other programs. It shows only its own few functions, so its users need none of the others' headers.
+add_library(ripplebake_api SHARED api/api.cpp)
+add_library(ripplebake::ripplebake ALIAS ripplebake_api)
+target_include_directories(ripplebake_api PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api>")
+target_compile_features(ripplebake_api INTERFACE cxx_std_17)
+target_link_libraries(ripplebake_api PRIVATE ripplebake_bake)
+target_link_options(ripplebake_api PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+set_target_properties(ripplebake_api PROPERTIES
+  OUTPUT_NAME ripplebake EXPORT_NAME ripplebake SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+add_dependencies(ripplebake_api ripplebake_assimp ripplebake_oiio)

@@ -15,11 +15,18 @@ add_executable(test-physics
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
 
 add_executable(test-files
-  distance_test.cpp exr_test.cpp packing_test.cpp program_test.cpp river_files_test.cpp scene_test.cpp
-  sdf_command_test.cpp shore_test.cpp tables_test.cpp terrain_test.cpp)
+  distance_test.cpp exr_test.cpp farm_test.cpp faults_test.cpp packing_test.cpp program_test.cpp random_scenes_test.cpp
+  rebake_test.cpp river_files_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp tables_test.cpp
+  targets_test.cpp terrain_test.cpp)
 target_link_libraries(test-files PRIVATE test_support PkgConfig::ASSIMP PkgConfig::HWY PkgConfig::OIIO PkgConfig::TIFF
   Imath::Imath ${TINYEXR_LIBRARY})
-add_dependencies(test-files ripplebake)
+add_dependencies(test-files ripplebake test-faults)
+
+add_library(test-faults MODULE support/faults.cpp)
+set_target_properties(test-faults PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_compile_definitions(test-faults PRIVATE RIPPLEBAKE_VULKAN_LOADER="${Vulkan_LIBRARY}")
+target_compile_options(test-faults PRIVATE -fno-sanitize=all)
+target_compile_definitions(test-files PRIVATE RIPPLEBAKE_FAULTS="$<TARGET_FILE:test-faults>")
 
 function(add_suites program)
   foreach(suite IN LISTS ARGN)
@@ -32,7 +39,8 @@ function(add_suites program)
 endfunction()
 
 add_suites(test-physics basins bed cpu drops edges loops maps random river sea sources vulkan)
-add_suites(test-files distance exr packing program river-files scene sdf-command shore tables terrain)
+add_suites(test-files distance exr farm faults packing program random-scenes rebake river-files scene sdf-command shore
+  tables targets terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
   add_suites(test-files public-images)
   add_suites(test-physics berkhoff swashes)
@@ -44,4 +52,4 @@ else()
 endif()
 
 # Lavapipe and the validation layer leak, and are unloaded before their leaks could be told from ours.
-set_property(TEST program vulkan APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST farm faults program vulkan APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

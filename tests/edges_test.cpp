@@ -67,7 +67,8 @@ TEST_CASE("a swell fills the picture between open sides, at any angle, as it doe
     scene["boundaries"] = {{{"type", "circle"}, {"center", {30, 25}}, {"radius", 0.1}}};
     Simulation solved(scene);
     REQUIRE_FALSE(solved.job().waves.is_still());
-    CHECK_MESSAGE(relative_error(solved.height(0), expected) < 0.03, std::string(edge));
+    const std::string from = edge;
+    CHECK_MESSAGE(relative_error(solved.height(0), expected) < 0.03, from);
   }
 }
 

@@ -195,9 +195,9 @@ TEST_CASE("a bake replaces and removes only what it made") {
     CHECK(workspace.read("out/height/pond_height_f0004.exr") == "mine");
   }
   SUBCASE("its own files are known when damaged, or copied with their folder, however often it bakes") {
-    for (int i = 0; i < 10; ++i) REQUIRE(workspace.bake().status == 0);
+    for (int i = 0; i < 10; ++i) REQUIRE(workspace.bake("--force").status == 0);
     REQUIRE(workspace.shell("cp -r out copy").status == 0);
-    CHECK(workspace.run("bake pond.json -o copy").status == 0);
+    CHECK(workspace.run("bake pond.json -o copy --force").status == 0);
     fs::resize_file(workspace / "out/height/pond_height_f0004.exr", 10);
     CHECK(workspace.bake().status == 0);
     CHECK(workspace.read("out/height/pond_height_f0004.exr") == workspace.read("copy/height/pond_height_f0004.exr"));
@@ -206,7 +206,7 @@ TEST_CASE("a bake replaces and removes only what it made") {
     REQUIRE(workspace.bake().status == 0);
     OutputFile journal(workspace / "out/.ripplebake-journal", OutputFile::Mode::append);
     REQUIRE(journal.try_lock());
-    const Run run = workspace.bake();
+    const Run run = workspace.bake("--force");
     CHECK((run.status == 1 && has(run.err, "another bake")));
     CHECK(fs::exists(workspace / "out/manifest.json"));
   }
@@ -286,7 +286,7 @@ TEST_CASE("on a terminal, progress is a bar with the time left") {
 
 TEST_CASE("--help has examples, and --version the version") {
   const Workspace workspace;
-  for (const char* command : {"", "bake", "sdf", "check", "presets", "init", "schema", "devices"}) {
+  for (const char* command : {"", "bake", "sdf", "preview", "batch", "merge", "compare", "lock", "check", "presets", "init", "schema", "devices"}) {
     const Run run = workspace.run(std::string(command) + " --help");
     CHECK((run.status == 0 && has(run.out, "Example")));
   }

@@ -88,7 +88,7 @@ TEST_CASE("each kind of bad scene is refused with its cause") {
       {with_domain(R"("version": 2)"), "/version: expected 1"},
       {with_domain(R"("name": "../up")"), "/name"},
       {with_domain(R"("water": null)"), "/water: expected an object, not null"},
-      {with_domain(R"("flow": {})"), "/flow: unknown key"},
+      {with_domain(R"("tide": {})"), "/tide: unknown key"},
       {with_domain(R"("terrain": {"file": "a.png"})"), "/terrain/file"},
       {R"({"domain": {"size": [1, 1], "edges": {"west": "wrap"}}})", "only one of west and east wraps"},
       {R"({"domain": {"size": [1000, 1], "resolution": [64, 64]}})", "as long as wide"},

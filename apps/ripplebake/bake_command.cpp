@@ -1,89 +1,30 @@
-#include <fmt/ranges.h>
+#include <thread>
 
 #include "assets/sheets.h"
-#include "backend.h"
-#include "bake/bake.h"
+#include "bake_options.h"
 #include "console.h"
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "core/threads.h"
+#include "pipeline/depfile.h"
+#include "pipeline/named_file.h"
 #include "progress_meter.h"
-#include "threads.h"
 
 namespace ripplebake {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+namespace fs = std::filesystem;
 
-std::vector<std::string> notes_of(const Job& job) {
-  std::vector<std::string> notes = job.shore.notes;
-  notes.insert(notes.end(), job.scene.notes.begin(), job.scene.notes.end());
-  if (job.convergence) {
-    notes.push_back(fmt::format("the river settled{} with {:.3g} m³/s, within {:.2g}% at every section",
-                                job.convergence->is_averaged ? " in the mean" : "", job.convergence->discharge,
-                                100 * job.convergence->discharge_error));
-  }
-  return notes;
-}
-
-Report describe(const Job& job, const Backend& backend, const std::filesystem::path& folder) {
-  Report report = {{"ok", true},
-                   {"name", job.scene.name},
-                   {"output", folder.string()},
-                   {"backend", backend.name()},
-                   {"device", backend.description},
-                   {"frames", job.clip.frames},
-                   {"resolution", {job.scene.texels.width, job.scene.texels.height}},
-                   {"maps", (*job.scene.resolved)["output"]["maps"]},
-                   {"water_share", job.shore.water_share},
-                   {"notes", notes_of(job)},
-                   {"warnings", job.scene.warnings}};
-  if (job.waves.is_still()) return report;
-  const StepPlan& steps = job.waves.steps;
-  report["solver"] = {{"cells", {job.waves.grid.cells().width, job.waves.grid.cells().height}},
-                      {"recurrence", steps.recurrence == Recurrence::series ? "series" : "leapfrog"},
-                      {"step_seconds", steps.step},
-                      {"sweeps_per_step", steps.sweeps_per_step()},
-                      {"steps", job.waves.step_count},
-                      {"predicted_error", steps.predicted_error}};
-  return report;
-}
-
-void announce(const Job& job, const Backend& backend) {
-  const Scene& scene = job.scene;
-  std::vector<std::string> work = scene.output.shore_maps;
-  if (!job.wave_maps.empty()) {
-    work.push_back(fmt::format("{} frame{} of {}", job.clip.frames, job.clip.frames == 1 ? "" : "s",
-                               fmt::join(scene.output.wave_maps, ", ")));
-  }
-  print_message("", fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "),
-                                scene.texels.width, scene.texels.height, 100 * job.shore.water_share));
-  for (const std::string& note : notes_of(job)) print_message("", note);
-  print_message("back end: ", fmt::format("{} ({}){}{}", backend.name(), backend.description,
-                                          backend.reason.empty() ? "" : ": ", backend.reason));
-}
-
-void print_estimate(const Job& job, const Backend& backend, const Estimate& estimate, Report report, bool json) {
-  const double seconds = backend.adapters ? estimate.gpu_seconds(backend.is_discrete()) : estimate.cpu_seconds();
-  const double memory = estimate.memory.with_frames(estimate.frames_in_flight);
-  const std::size_t files = job.files().size() - 1;  // but for the manifest
-  if (json) {
-    report["dry_run"] = true;
-    report["files"] = files;
-    report["estimate"] = {{"seconds", seconds},
-                          {"memory_bytes", std::llround(memory)},
-                          {"disk_bytes", std::llround(estimate.disk_bytes)},
-                          {"disk_bytes_at_most", std::llround(estimate.disk_bytes_at_most)}};
-    return print_report(report);
-  }
-  print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n",
-                           format_seconds(seconds), format_bytes(memory), format_bytes(estimate.disk_bytes),
-                           format_bytes(estimate.disk_bytes_at_most), files, report["output"].get<std::string>()));
-  if (job.waves.is_still()) return;
-  const StepPlan& steps = job.waves.steps;
-  print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n",
-                           job.waves.grid.cells().width, job.waves.grid.cells().height, steps.sweeps_per_step(),
-                           steps.step, 100 * steps.predicted_error));
+void print_estimate(const Report& report) {
+  const Report& cost = report["estimate"];
+  print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n", format_seconds(cost["seconds"]),
+                           format_bytes(cost["memory_bytes"]), format_bytes(cost["disk_bytes"]), format_bytes(cost["disk_bytes_at_most"]),
+                           report["files"].dump(), report["output"].get<std::string>()));
+  if (!report.contains("solver")) return;
+  const Report& solver = report["solver"];
+  print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n", solver["cells"][0].dump(), solver["cells"][1].dump(),
+                           solver["sweeps_per_step"].dump(), solver["step_seconds"].get<double>(), 100 * solver["predicted_error"].get<double>()));
 }
 
 // The scene's own layout need not fit, since that may be why the user asks.
@@ -115,60 +56,95 @@ void print_layouts(Scene scene, const BakeOptions& options) {
   print_result(text);
 }
 
-void bake_scene(const BakeOptions& options) {
-  const Clock::time_point started = Clock::now();
-  if (options.output && options.output->empty()) throw InputError("-o: expected a folder, not empty text");
-  std::vector<std::string> settings = options.settings;
-  if (options.target) settings.push_back("output.target=" + *options.target);
-  Scene scene = load_scene(options.scene, settings);
-  if (options.budget) return print_layouts(std::move(scene), options);
-  Job job = prepare_job(std::move(scene));
-  const std::filesystem::path path = options.output.value_or("baked/" + job.scene.name);
-  OutputFolder folder(path, job.files());
-  const Estimate cost = estimate(job);
-  const Backend backend = choose_backend(options, cost);
-
-  for (const std::string& warning : job.scene.warnings) print_message("warning: ", warning);
-  std::unique_ptr<Device> device = options.dry_run ? nullptr : backend.open();
-  if (device && job.riverbed) {
-    if (!options.quiet) print_message("", "solving the river");
-    const std::size_t known = job.scene.warnings.size();
-    solve_flow(job, *device);
-    for (std::size_t i = known; i < job.scene.warnings.size(); ++i) print_message("warning: ", job.scene.warnings[i]);
-  }
-  if (!options.quiet) announce(job, backend);
-  Report report = describe(job, backend, path);
-  if (options.dry_run) return print_estimate(job, backend, cost, report, options.json);
-
-  BakeResult result;
-  {
-    ProgressMeter meter(job.clip.frames);
-    result = bake(job, *device, folder, [&](Progress progress) {
-      if (!options.quiet) meter.show(progress);
-    });
-  }
-  const double seconds = std::chrono::duration<double>(Clock::now() - started).count();
-  for (const std::string& warning : result.warnings) {
-    print_message("warning: ", warning);
-    report["warnings"].push_back(warning);
-  }
-  const std::string manifest = (path / kManifestFile).string();
+// Runs `work` with a listener that prints, and then prints its report.
+template <class Work>
+void show(const BakeOptions& options, const Work& work) {
+  ProgressMeter meter;
+  const auto say = [&](const char* prefix, const std::string& message) {
+    meter.wipe();
+    print_message(prefix, message);
+  };
+  BakeListener listener;
+  listener.on_warning = [&](const std::string& warning) { say("warning: ", warning); };
   if (!options.quiet) {
-    print_message("", fmt::format("wrote {} files, {}, in {}", result.files,
-                                  format_bytes(static_cast<double>(result.bytes)), format_seconds(seconds)));
+    listener.on_note = [&](const std::string& note) { say("", note); };
+    listener.on_progress = [&](Progress progress) { meter.show(progress); };
   }
-  if (options.json) {
-    report.update({{"manifest", manifest}, {"files", result.files}, {"bytes", result.bytes}, {"seconds", seconds}});
-    print_report(report);
-  } else if (!options.quiet) {
-    print_result(manifest + "\n");
+  const Report report = work(listener);
+  if (!options.dry_run) listener.on_note(outcome_of(report));
+  if (options.json) return print_report(report);
+  if (options.dry_run) return print_estimate(report);
+  if (!options.quiet && report.contains("manifest")) print_result(report["manifest"].get<std::string>() + "\n");
+}
+
+void bake_loaded(Scene scene, const BakeOptions& options, Backends& backends) {
+  const fs::path path = options.output.value_or(default_output(scene));
+  std::optional<NamedFile> depfile;
+  if (options.depfile) depfile.emplace(*options.depfile, "--depfile", fmt::format("{}:", kManifestFile));
+  const std::string rule = depfile ? depfile_rule(path / kManifestFile, dependencies_of(scene)) : "";
+  show(options, [&](const BakeListener& listener) {
+    Report report = bake_scene(std::move(scene), path, request_of(options), backends, listener);
+    if (!depfile) return report;
+    depfile->write(rule);
+    // Make would run this for ever, were the manifest left older than a scene that was saved unchanged.
+    fs::last_write_time(path / kManifestFile, fs::file_time_type::clock::now());
+    return report;
+  });
+}
+
+std::string states_of(const std::vector<fs::path>& files) {
+  std::string states;
+  for (const fs::path& file : files) {
+    std::error_code ignored;
+    states += fmt::format("{} {}\n", fs::file_size(file, ignored), fs::last_write_time(file, ignored).time_since_epoch().count());
+  }
+  return states;
+}
+
+// Until it is interrupted. A scene that does not load cannot say which files it lacks, so that is tried over and over.
+[[noreturn]] void watch(const BakeOptions& options, Backends& backends) {
+  constexpr std::chrono::milliseconds kGlance(100);
+  std::string last_error;
+  for (;; std::this_thread::sleep_for(kGlance)) {
+    const fs::file_time_type loaded_at = fs::file_time_type::clock::now() - kGlance / 2;
+    std::optional<std::vector<fs::path>> files;
+    std::string states;
+    try {
+      Scene scene = load_scene(options.scene, settings_of(options));
+      states = states_of(files.emplace(dependencies_of(scene)));
+      // One that is being saved just now may be only half there.
+      const auto is_fresh = [&](const fs::path& file) {
+        std::error_code ignored;
+        const fs::file_time_type time = fs::last_write_time(file, ignored);
+        return time > loaded_at && time <= fs::file_time_type::clock::now();
+      };
+      if (std::any_of(files->begin(), files->end(), is_fresh)) continue;
+      last_error.clear();
+      bake_loaded(std::move(scene), options, backends);
+    } catch (const std::exception& error) {
+      if (std::exchange(last_error, message_of(error)) != message_of(error)) print_failure(last_error, options.json);
+    }
+    if (!files) continue;
+    if (!options.quiet) print_message("", fmt::format("watching {} file{}; Ctrl-C stops", files->size(), files->size() == 1 ? "" : "s"));
+    while (states_of(*files) == states) std::this_thread::sleep_for(kGlance);
   }
 }
 
 }  // namespace
 
 void run_bake(const BakeOptions& options) {
-  with_threads(options.threads, [&] { bake_scene(options); });
+  request_of(options);
+  Backends backends({options.backend, options.device});
+  with_threads(options.threads, [&] {
+    if (options.watch) watch(options, backends);
+    Scene scene = load_scene(options.scene, settings_of(options));
+    if (options.budget) return print_layouts(std::move(scene), options);
+    bake_loaded(std::move(scene), options, backends);
+  });
+}
+
+void run_merge(const BakeOptions& options) {
+  with_threads(options.threads, [&] { show(options, [&](const BakeListener& listener) { return merge_folder(*options.output, listener); }); });
 }
 
 }  // namespace ripplebake

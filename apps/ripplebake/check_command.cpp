@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "console.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace ripplebake {
 

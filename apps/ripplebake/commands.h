@@ -19,11 +19,50 @@ struct BakeOptions {
   std::optional<std::string> target;
   std::optional<std::uint64_t> budget;  // bytes
   std::string texture_format = "rgba8";
+  std::optional<std::string> frames;
+  std::optional<std::string> shard;
+  std::optional<std::string> depfile;
+  bool force = false;
+  bool verify = false;
+  bool watch = false;
   bool dry_run = false;
   bool json = false;
   bool quiet = false;
 };
 void run_bake(const BakeOptions& options);
+// Of the folder `output`.
+void run_merge(const BakeOptions& options);
+
+// The commands below that return a number return the exit status.
+struct BatchOptions {
+  BakeOptions bake;
+  std::vector<std::string> scenes;
+  std::vector<std::string> sweeps;
+  std::optional<std::string> report;
+  std::optional<std::string> junit;
+  bool slurm = false;
+  int parts = 1;
+  int retries = 2;
+  bool wait = false;
+  std::vector<std::string> sbatch;
+};
+int run_batch(const BatchOptions& options);
+
+struct CompareOptions {
+  std::string first;
+  std::string second;
+  double tolerance = 0;
+  bool json = false;
+};
+int run_compare(const CompareOptions& options);
+
+struct LockOptions {
+  std::string folder;
+  std::optional<std::string> output;
+  std::optional<std::string> check;
+  bool json = false;
+};
+int run_lock(const LockOptions& options);
 
 struct SdfOptions {
   std::string mask;

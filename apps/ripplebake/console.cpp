@@ -2,9 +2,9 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <sstream>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace ripplebake {
 
@@ -14,9 +14,8 @@ void print_result(std::string_view text) {
   }
 }
 
-void print_report(const Report& report) {
-  print_result(report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n");
-}
+std::string report_text(const Report& report) { return report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n"; }
+void print_report(const Report& report) { print_result(report_text(report)); }
 
 void print_message(std::string_view prefix, const std::string& lines) {
   std::string shown;
@@ -29,11 +28,13 @@ void print_message(std::string_view prefix, const std::string& lines) {
   std::fputs(shown.c_str(), stderr);
 }
 
-std::vector<std::string> split_lines(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
+void print_failure(const std::string& message, bool wants_report) {
+  print_message("error: ", message);
+  try {
+    if (wants_report) print_report({{"ok", false}, {"errors", split_lines(message)}});
+  } catch (const Failure& failure) {
+    print_message("error: ", failure.what());
+  }
 }
 
 }  // namespace ripplebake

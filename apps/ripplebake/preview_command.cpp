@@ -3,16 +3,16 @@
 #include "console.h"
 #include "core/error.h"
 #include "preview/preview.h"
-#include "threads.h"
+#include "core/threads.h"
 
 namespace ripplebake {
 
 void run_preview(const PreviewOptions& options) {
-  if (options.output && options.output->empty()) throw InputError("-o: expected a folder, not empty text");
   with_threads(options.threads, [&] {
     const BakeReader reader(options.folder);
     const std::vector<std::string> files = preview_files(reader.baked());
-    OutputFolder folder(options.output.value_or((std::filesystem::path(options.folder) / "preview").string()), files);
+    OutputFolder folder(options.output.value_or((std::filesystem::path(options.folder) / "preview").string()));
+    folder.expect(files);
     folder.open();
     const std::vector<std::string> warnings = make_preview(
         reader, [&](const std::string& file, std::span<const std::byte> bytes) { folder.write(file, bytes); });

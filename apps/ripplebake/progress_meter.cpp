@@ -14,10 +14,10 @@ constexpr const char* kWipeLine = "\r\x1b[K";
 
 }  // namespace
 
-ProgressMeter::ProgressMeter(int frames) : frames_(frames), columns_(terminal_columns()) {}
+ProgressMeter::ProgressMeter() : columns_(terminal_columns()) {}
 
-ProgressMeter::~ProgressMeter() {
-  if (columns_ > 0 && shown_at_ > 0) std::fputs(kWipeLine, stderr);
+void ProgressMeter::wipe() {
+  if (columns_ > 0 && std::exchange(shown_share_, 0) > 0) std::fputs(kWipeLine, stderr);
 }
 
 void ProgressMeter::show(Progress progress) {
@@ -31,7 +31,7 @@ void ProgressMeter::show(Progress progress) {
   shown_share_ = progress.share;
 
   const std::string status =
-      fmt::format("{:3.0f}%  {} of {} frames, {} left", 100 * progress.share, progress.frames_written, frames_,
+      fmt::format("{:3.0f}%  {} of {} frames, {} left", 100 * progress.share, progress.frames_written, progress.frames,
                   format_seconds(elapsed * std::max(1 / progress.share - 1, 0.0)));
   if (columns_ == 0) {
     std::fputs((status + "\n").c_str(), stderr);

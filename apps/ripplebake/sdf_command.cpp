@@ -1,6 +1,5 @@
 #include <charconv>
 #include <fstream>
-#include <random>
 
 #include "assets/baked.h"
 #include "bake/estimate.h"
@@ -15,7 +14,7 @@
 #include "scene/values.h"
 #include "shore/distance.h"
 #include "shore/image_mask.h"
-#include "threads.h"
+#include "core/threads.h"
 
 namespace ripplebake {
 namespace {
@@ -122,12 +121,7 @@ void make_sdf(const SdfOptions& options) {
   const Textures plan = plan_textures(scene, {traits_of(kind, scene, shore)});
   const SingleMap map = make_single_map(kind, scene, shore);
   encode_single(plan, plan.textures[0], {map.view}, {map.range}, scene.output.compression,
-                [&](std::span<const std::byte> bytes) {
-                  const fs::path path = options.output;
-                  if (path.has_parent_path()) fs::create_directories(path.parent_path());
-                  write_whole_file(
-                      path, path.parent_path() / fmt::format(".ripplebake-{:08x}.part", std::random_device()()), bytes);
-                });
+                [&](std::span<const std::byte> bytes) { write_whole_file(options.output, bytes); });
 
   const Report entry = manifest_entry(plan, plan.textures[0], {}, {map.range});
   const Decode decode = plan.decodes(plan.textures[0], {map.range})[0];

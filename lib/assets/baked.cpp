@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "scene/document.h"
+#include "scene/json_text.h"
 #include "scene/keys.h"
 
 namespace ripplebake {
@@ -129,6 +131,17 @@ Ordered manifest_entry(const Textures& plan, const Texture& texture, const std::
     entry.update({{"grid", {texture.grid.x, texture.grid.y}}, {"gutter", texture.gutter}});
   if (!is_one_map) entry.update({{"holds", holds}, {"ranges", spans}});
   return entry;
+}
+
+json read_manifest(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / kManifestFile;
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored))
+    throw InputError("{}: there is no {}, so it is not a finished bake", folder.string(), kManifestFile);
+  Problems problems;
+  json manifest = parse_json(read_text(file), file.string(), problems);
+  problems.throw_if_any();
+  if (!manifest.is_object()) throw InputError("{}: not a manifest", file.string());
+  return manifest;
 }
 
 Baked read_baked(const json& manifest, const std::string& place) {

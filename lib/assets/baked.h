@@ -8,6 +8,8 @@
 
 namespace ripplebake {
 
+inline constexpr const char* kManifestFile = "manifest.json";
+
 struct BakedTexture {
   std::string name;
   std::vector<std::string> files;
@@ -52,6 +54,9 @@ struct Baked {
 // A texture's entry in a manifest's `maps`. `ranges` are each map's.
 nlohmann::ordered_json manifest_entry(const Textures& plan, const Texture& texture,
                                       const std::vector<std::string>& files, const std::vector<Range>& ranges);
+
+// Throws InputError if the folder has no finished bake.
+nlohmann::json read_manifest(const std::filesystem::path& folder);
 
 // Throws InputError, beginning with `place`, if it is not a manifest that this version can read.
 Baked read_baked(const nlohmann::json& manifest, const std::string& place);

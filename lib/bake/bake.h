@@ -1,28 +1,37 @@
+// The order in which a bake's files are made. Any river must have been solved.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 
-#include "bake/job.h"
+#include "bake/fingerprint.h"
 #include "bake/measures.h"
 #include "bake/output_folder.h"
 
 namespace ripplebake {
 
+using Report = nlohmann::ordered_json;
+
 struct Progress {
   double share = 0;  // of the estimated work
   int frames_written = 0;
+  int frames = 0;
 };
 
-struct BakeResult {
-  std::size_t files = 0;
-  std::uint64_t bytes = 0;
-  std::vector<std::string> warnings;
-};
+// Called often, from any thread, but from one at a time.
+using ProgressListener = std::function<void(Progress)>;
 
-// Writes the single images, the clips and then the engine's files. The manifest comes last. Any river must have been
-// solved.
-// `on_progress` is called often, from any thread, but from one at a time.
-BakeResult bake(const Job& job, Device& device, OutputFolder& folder, const std::function<void(Progress)>& on_progress);
+// The single images, the clips, the engine's files and then the manifest; and of those, only what an earlier bake has
+// not left. `report` gains its warnings, and is kept for `finished_report`.
+void bake_whole(const Job& job, const JobKeys& keys, Device& device, OutputFolder& folder, const ProgressListener& on_progress, Report& report);
+
+// Some frames, and what `merge_parts` will need of them.
+void bake_part(const Job& job, const JobKeys& keys, FrameSpan frames, Device& device, OutputFolder& folder, const ProgressListener& on_progress);
+std::vector<std::string> files_of_part(const Job& job, FrameSpan frames);
+
+// As `bake_whole`, with the parts in place of the solver. The folder must be open.
+void merge_parts(const Job& job, const JobKeys& keys, Measured measured, OutputFolder& folder, Report& report);
+
+// The report of the bake in the folder, if that is of this very scene and all its files are as it left them.
+std::optional<Report> finished_report(const SceneKeys& keys, OutputFolder& folder);
 
 }  // namespace ripplebake

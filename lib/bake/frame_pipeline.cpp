@@ -17,20 +17,26 @@ struct Slot {
 
 class FramePipeline {
  public:
-  FramePipeline(const Job& job, Device& device, ClipWriter& writer, const std::function<void(Progress)>& on_progress)
+  FramePipeline(const Job& job, FrameSpan frames, Device& device, ClipWriter& writer, const ProgressListener& on_progress)
       : job_(job),
+        frames_(frames),
         device_(device),
         writer_(writer),
         on_progress_(on_progress),
         estimate_(estimate(job)),
         maps_(device, job.scene, job.shore, job.wet, job.waves),
-        measures_(device, job, maps_.surface()),
+        measures_(device, job, frames, maps_.surface()),
         slots_(estimate_.frames_in_flight) {}
 
   Measured run() {
-    int next_frame = 0;
+    const bool closes_loop = job_.clip.loops && frames_.end == job_.clip.frames;
+    if (closes_loop && frames_.first > 0) {
+      maps_.move_to(0, step_listener());
+      measures_.mark_start();
+    }
+    int next_frame = frames_.first;
     const auto start = [&](tbb::flow_control& control) -> Slot* {
-      if (next_frame < job_.clip.frames) return render(next_frame++);
+      if (next_frame < frames_.end) return render(next_frame++);
       control.stop();
       return nullptr;
     };
@@ -40,25 +46,31 @@ class FramePipeline {
         tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
             tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
             tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order,
-                                          [&](Slot* slot) { report([&] { frames_written_ = slot->frame + 1; }); }));
-    if (job_.clip.loops) maps_.surface().move_to(job_.scene.time.frames);
+                                          [&](Slot* slot) { report([&] { frames_written_ = slot->frame + 1 - frames_.first; }); }));
+    if (closes_loop) maps_.surface().move_to(job_.scene.time.frames);
     return measures_.finish();
   }
 
  private:
+  StepListener step_listener() {
+    return [this](std::int64_t steps) { report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); }); };
+  }
+
   Slot* render(int frame) {
     Slot& slot = slots_[frame % slots_.size()];
     slot.frame = frame;
     const int exposures = 2 * job_.exposure_reach + 1;
     for (int exposure = 0; exposure < exposures; ++exposure) {
-      maps_.move_to(frame * job_.waves.instants_per_frame + exposure - job_.exposure_reach, [&](std::int64_t steps) {
-        report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); });
-      });
-      if (exposure == job_.exposure_reach) measures_.take_frame(frame);
+      maps_.move_to(frame * job_.waves.instants_per_frame + exposure - job_.exposure_reach, step_listener());
+      if (exposure == job_.exposure_reach) {
+        if (frame == 0 && job_.clip.loops && frames_.end == job_.clip.frames) measures_.mark_start();
+        measures_.take_frame(frame - frames_.first);
+      }
       for (std::size_t i = 0; i < job_.wave_maps.size(); ++i) {
         const PlannedMap& map = job_.wave_maps[i];
         // Allocated on first use, while earlier frames are already being encoded.
         if (slot.samples.size() == i) slot.samples.push_back(device_.allocate(map.frame_bytes, Access::read_back));
+        if (!writer_.needs(frame, i)) continue;
         maps_.draw(*map.kind, {slot.samples[i].address, frame_pitch(job_.scene), map.needs.channels, 0,
                                static_cast<int>(map.is_half), exposure == 0 ? 0 : single(1.0 / (exposure + 1))});
       }
@@ -85,14 +97,16 @@ class FramePipeline {
     };
     const std::scoped_lock lock(progress_mutex_);
     update();
-    on_progress_({work(steps_done_, frames_written_) / std::max(work(job_.waves.step_count, job_.clip.frames), 1e-30),
-                  frames_written_});
+    const double later_steps = job_.waves.is_still() ? 0 : (job_.clip.frames - frames_.end) / job_.clip.fps / job_.waves.steps.step;
+    const double all = work(std::max(job_.waves.step_count - later_steps, 0.0), frames_.count());
+    on_progress_({std::min(work(steps_done_, frames_written_) / std::max(all, 1e-30), 1.0), frames_written_, frames_.count()});
   }
 
   const Job& job_;
+  FrameSpan frames_;
   Device& device_;
   ClipWriter& writer_;
-  const std::function<void(Progress)>& on_progress_;
+  const ProgressListener& on_progress_;
   Estimate estimate_;
   WaveMaps maps_;
   Measures measures_;
@@ -105,9 +119,9 @@ class FramePipeline {
 
 }  // namespace
 
-Measured run_frames(const Job& job, Device& device, ClipWriter& writer,
-                    const std::function<void(Progress)>& on_progress) {
-  return FramePipeline(job, device, writer, on_progress).run();
+Measured run_frames(const Job& job, FrameSpan frames, Device& device, ClipWriter& writer,
+                    const ProgressListener& on_progress) {
+  return FramePipeline(job, frames, device, writer, on_progress).run();
 }
 
 }  // namespace ripplebake

@@ -5,8 +5,7 @@
 
 namespace ripplebake {
 
-// Solves, derives, encodes and writes every frame, each stage overlapping the others.
-Measured run_frames(const Job& job, Device& device, ClipWriter& writer,
-                    const std::function<void(Progress)>& on_progress);
+// Solves these frames, and derives, encodes and writes what the writer needs of them, each stage overlapping the others.
+Measured run_frames(const Job& job, FrameSpan frames, Device& device, ClipWriter& writer, const ProgressListener& on_progress);
 
 }  // namespace ripplebake

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "assets/texture.h"
+#include "assets/baked.h"
 #include "flow/solve_river.h"
 #include "maps/map.h"
 #include "maps/shore_maps.h"
@@ -46,8 +46,6 @@ struct Job {
   // Every file that the bake makes, the manifest too, but for an engine's own.
   std::vector<std::string> files() const;
 };
-
-inline constexpr const char* kManifestFile = "manifest.json";
 
 // Reads the scene's masks and plans its solver. Throws InputError if it cannot be baked on this machine.
 Job prepare_job(Scene scene);

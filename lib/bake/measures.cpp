@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 namespace ripplebake {
 namespace {
 
@@ -55,6 +57,15 @@ std::vector<Term> probe_terms(const Job& job, Vec2 position, int quantity) {
 
 }  // namespace
 
+void to_json(nlohmann::json& json, const Measured& measured) {
+  json = {{"steepest", measured.steepest}, {"probes", measured.probes}};
+  if (measured.seam) json["seam"] = *measured.seam;
+}
+
+void from_json(const nlohmann::json& json, Measured& measured) {
+  measured = {json.at("steepest"), json.contains("seam") ? std::optional(json["seam"].get<double>()) : std::nullopt, json.at("probes")};
+}
+
 std::vector<std::string> warnings_of(const Scene& scene, const Measured& measured) {
   constexpr double kBreakingSlope = 0.577;  // of the steepest wave that water can hold, 30 degrees (Stokes, 1880)
   std::vector<std::string> warnings;
@@ -77,15 +88,14 @@ std::vector<std::string> warnings_of(const Scene& scene, const Measured& measure
   return warnings;
 }
 
-Measures::Measures(Device& device, const Job& job, Surface& surface)
+Measures::Measures(Device& device, const Job& job, FrameSpan frames, Surface& surface)
     : device_(device),
       scene_(job.scene),
-      frames_(job.clip.frames),
+      frames_(frames.count()),
       surface_(surface),
       steepest_(device.allocate(
           sizeof(float) * surface.picture().pitch * divide_up(scene_.texels.height, kSteepestRows), Access::read_back)),
       sums_(round_up(3 * static_cast<int>(scene_.probes.size()), kBorderColumns)) {
-  if (scene_.time.loops) seam_.emplace(device, surface.picture());
   if (sums_ == 0) return;
   std::vector<float> table(3 * kSumTerms * sums_);
   for (std::size_t sum = 0; sum < 3 * scene_.probes.size(); ++sum) {
@@ -105,11 +115,12 @@ void Measures::take_frame(int frame) {
   device_.run<Pass::steepest>({steepest_.address, heights, surface_.links(), picture, single(1 / scene_.texels.dx()),
                                single(1 / scene_.texels.dy())},
                               picture.width, divide_up(picture.height, kSteepestRows));
-  if (seam_ && frame == 0) seam_->mark(heights);
   if (sums_ > 0)
     device_.run<Pass::sum>({probes_.address + sizeof(float) * sums_ * frame, heights, terms_.address, picture, sums_},
                            sums_, 1);
 }
+
+void Measures::mark_start() { seam_.emplace(device_, surface_.picture()).mark(surface_.heights()); }
 
 Measured Measures::finish() {
   Measured measured;

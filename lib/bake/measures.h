@@ -1,8 +1,10 @@
 // The few numbers that a bake takes from the surface besides its maps: probes, the steepest slope, and a loop's seam.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 
+#include "bake/frame_span.h"
 #include "bake/job.h"
 #include "waves/field_change.h"
 
@@ -15,17 +17,21 @@ struct Measured {
   std::vector<float> probes;
 };
 
+void to_json(nlohmann::json& json, const Measured& measured);
+void from_json(const nlohmann::json& json, Measured& measured);
+
 // What the user should know of them.
 std::vector<std::string> warnings_of(const Scene& scene, const Measured& measured);
 
 class Measures {
  public:
   // All must outlive it.
-  Measures(Device& device, const Job& job, Surface& surface);
+  Measures(Device& device, const Job& job, FrameSpan frames, Surface& surface);
 
-  // Takes the surface as it stands, without waiting for the device.
+  // Each takes the surface as it stands, without waiting for the device. Frames count from the span's first.
   void take_frame(int frame);
-  // In a loop, the surface must stand one frame past the last. It waits for the device.
+  void mark_start();
+  // If a loop's start was marked, the surface must stand one frame past the last. It waits for the device.
   Measured finish();
 
  private:

@@ -1,5 +1,10 @@
 #include "bake/output_folder.h"
 
+#include <tbb/task_group.h>
+
+#include <set>
+
+#include "bake/checksum.h"
 #include "bake/whole_file.h"
 #include "core/error.h"
 #include "scene/document.h"
@@ -31,27 +36,26 @@ void remove_file(const fs::path& path) {
   if (error) throw Failure("{}: cannot remove: {}", path.string(), error.message());
 }
 
+[[noreturn]] void refuse(const fs::path& path) {
+  throw InputError("{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder", path.string());
+}
+
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path folder, std::vector<std::string> files)
-    : folder_(std::move(folder)), files_(std::move(files)), journal_(folder_) {
-  for (const std::string& file : files_) subfolders_.insert(file.substr(0, file.rfind('/') + 1));
-  refuse_obstacles();
-}
+OutputFolder::OutputFolder(fs::path folder, Reuse reuse) : folder_(std::move(folder)), reuse_(reuse), journal_(folder_) {}
 
-void OutputFolder::refuse_if_foreign(const std::string& file) const {
-  const auto refuse = [](const fs::path& path) {
-    throw InputError(
-        "{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder",
-        path.string());
-  };
+// Another part may remove the manifest just as it is being looked at.
+std::optional<fs::path> OutputFolder::foreign_at(const std::string& file) const {
   const fs::path path = folder_ / file;
-  if (is_present(path) && !journal_.made(file)) refuse(path);
-  if (!journal_.has_claimed(file) && is_present(partial_path(path))) refuse(partial_path(path));
+  if (is_present(path) && !journal_.made(file) && is_present(path)) return path;
+  if (!journal_.has_claimed(file) && is_present(partial_path(path))) return partial_path(path);
+  return std::nullopt;
 }
 
-void OutputFolder::refuse_obstacles() const {
-  for (const std::string& subfolder : subfolders_) {
+void OutputFolder::expect(const std::vector<std::string>& files) {
+  std::set<std::string> subfolders;
+  for (const std::string& file : files) subfolders.insert(file.substr(0, file.rfind('/') + 1));
+  for (const std::string& subfolder : subfolders) {
     fs::path nearest = (folder_ / subfolder).parent_path();
     while (nearest.has_relative_path() && !is_present(nearest)) nearest = nearest.parent_path();
     if (std::error_code ignored; is_present(nearest) && !fs::is_directory(nearest, ignored)) {
@@ -59,32 +63,71 @@ void OutputFolder::refuse_obstacles() const {
     }
   }
   if (!is_present(folder_)) return;
-  for (const std::string& file : files_) refuse_if_foreign(file);
+  for (const std::string& file : files) {
+    // It may be the work of another bake that is under way.
+    for (int look = 0; const std::optional<fs::path> foreign = foreign_at(file); ++look) {
+      if (look == 3) refuse(*foreign);
+      journal_.read();
+    }
+  }
 }
 
-void OutputFolder::open() {
+void OutputFolder::open(std::optional<FrameSpan> part) {
   make_folder(folder_);
-  journal_.open();
-  for (const std::string& subfolder : subfolders_) make_folder(folder_ / subfolder);
+  journal_.open(part);
+  is_part_ = part.has_value();
 }
 
-void OutputFolder::write(const std::string& file, std::span<const std::byte> bytes) {
+void OutputFolder::list(const std::string& file, const std::string& key) {
+  const std::scoped_lock lock(mutex_);
+  keys_[file] = key;
+}
+
+std::optional<Receipt> OutputFolder::receipt_of(const std::string& file) const {
+  return reuse_ == Reuse::never ? std::nullopt : journal_.receipt_of(file, reuse_ == Reuse::by_time);
+}
+
+std::optional<nlohmann::json> OutputFolder::facts_of(const std::string& file) const {
+  const std::optional<Receipt> receipt = receipt_of(file);
+  if (!receipt || !nlohmann::json::accept(receipt->facts)) return std::nullopt;
+  return nlohmann::json::parse(receipt->facts);
+}
+
+std::optional<nlohmann::json> OutputFolder::reuse(const std::string& file, const std::string& key) {
+  const std::optional<Receipt> receipt = receipt_of(file);
+  if (!receipt || receipt->key != key || !nlohmann::json::accept(receipt->facts)) return std::nullopt;
+  list(file, key);
+  return nlohmann::json::parse(receipt->facts);
+}
+
+void OutputFolder::write(const std::string& file, std::span<const std::byte> bytes, const std::string& key, const nlohmann::json& facts) {
+  // Once another thread has failed, TBB skips tasks, and what was encoded may be incomplete.
+  if (tbb::is_current_task_group_canceling()) return;
   const fs::path partial = partial_path(folder_ / file);
-  refuse_if_foreign(file);
+  if (const std::optional<fs::path> foreign = foreign_at(file)) refuse(*foreign);
   if (journal_.has_claimed(file)) {
     remove_file(partial);
   } else {
     journal_.claim(file);
   }
-  write_whole_file(folder_ / file, partial, bytes, [&] { journal_.stamp(file, partial, bytes); });
+  make_folder(partial.parent_path());
+  const Receipt receipt{key, facts.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
+  write_whole_file(folder_ / file, partial, bytes, [&] { journal_.stamp(file, partial, bytes, receipt); });
+  list(file, key);
   ++files_written_;
   bytes_written_ += bytes.size();
 }
 
+void OutputFolder::write(const std::string& file, std::span<const std::byte> bytes) {
+  const std::string key = checksum_of(bytes);
+  if (!reuse(file, key)) write(file, bytes, key, true);
+}
+
 bool OutputFolder::write_unless_changed(const std::string& file, std::span<const std::byte> bytes) {
-  if (is_present(folder_ / file) && !journal_.is_unchanged(file)) return false;
-  write(file, bytes);
-  return true;
+  const bool is_own = !is_present(folder_ / file) || journal_.is_unchanged(file);
+  if (is_own) write(file, bytes);
+  list(file, "");
+  return is_own;
 }
 
 std::string OutputFolder::text_of(const std::string& file) const {
@@ -97,8 +140,26 @@ void OutputFolder::remove_own(const std::function<bool(const std::string&)>& is_
     if (!is_stale(file)) continue;
     if (journal_.made(file)) remove_file(folder_ / file);
     remove_file(partial_path(folder_ / file));
-    journal_.forget(file);
+    if (!is_part_) journal_.forget(file);
+    const std::scoped_lock lock(mutex_);
+    keys_.erase(file);
   }
+}
+
+nlohmann::json OutputFolder::inventory() const {
+  const std::scoped_lock lock(mutex_);
+  nlohmann::json by_key = nlohmann::json::object();
+  for (const auto& [file, key] : keys_) by_key[key].push_back(file);
+  return by_key;
+}
+
+bool OutputFolder::has_all(const nlohmann::json& inventory) const {
+  for (const auto& group : inventory.items()) {
+    for (const std::string file : group.value()) {
+      if (group.key().empty() ? !is_present(folder_ / file) : receipt_of(file).value_or(Receipt{}).key != group.key()) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace ripplebake

@@ -1,5 +1,7 @@
 #include "bake/whole_file.h"
 
+#include <random>
+
 #include "core/error.h"
 #include "core/platform.h"
 
@@ -21,6 +23,12 @@ void write_whole_file(const std::filesystem::path& path, const std::filesystem::
     std::filesystem::remove(partial, error);
     throw;
   }
+}
+
+void write_whole_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
+  std::error_code ignored;  // as the write will say why
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  write_whole_file(path, path.parent_path() / fmt::format(".ripplebake-{:08x}.part", std::random_device()()), bytes);
 }
 
 }  // namespace ripplebake

@@ -1,4 +1,4 @@
-// The two ways in which the tool fails. Only the program's main function catches them.
+// The two ways in which the tool fails. They are caught only where a command, or one scene of a batch, ends.
 #pragma once
 
 #include <fmt/core.h>
@@ -23,5 +23,11 @@ class Failure : public std::runtime_error {
   explicit Failure(fmt::format_string<Args...> format, Args&&... args)
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
+
+inline constexpr int kFailedStatus = 1;
+inline constexpr int kBadInputStatus = 2;
+
+inline int status_of(const std::exception& error) { return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInputStatus : kFailedStatus; }
+inline std::string message_of(const std::exception& error) { return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what(); }
 
 }  // namespace ripplebake

@@ -3,7 +3,9 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/fs.h>
-#include <sys/file.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -11,6 +13,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <fstream>
@@ -82,8 +85,36 @@ void survive_failed_writes() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
+std::filesystem::path program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+ProgramResult run_program(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Failure("cannot run {}: {}", words[0], std::generic_category().message(errno));
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  ProgramResult result;
+  std::array<char, 4096> piece{};
+  for (ssize_t got = 0; (got = read(ends[0], piece.data(), piece.size())) > 0;) result.output.append(piece.data(), got);
+  close(ends[0]);
+  if (error != 0) throw Failure("cannot run {}: {}", words[0], std::generic_category().message(error));
+  waitpid(child, &result.status, 0);
+  result.status = WIFEXITED(result.status) ? WEXITSTATUS(result.status) : 1;
+  return result;
+}
+
 void* load_module_function(const std::string& name, const char* function) {
-  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  // The loader has no name for the program itself.
+  Dl_info symbol{};
+  link_map* holder = nullptr;
+  dladdr1(&kFlushBits, &symbol, reinterpret_cast<void**>(&holder), RTLD_DL_LINKMAP);
+  const auto prefix = (*holder->l_name != 0 ? std::filesystem::canonical(holder->l_name) : program_path()).parent_path().parent_path();
   const auto path = prefix / "lib" / "ripplebake" / (name + ".so");
   void* module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* address = module != nullptr ? dlsym(module, function) : nullptr;
@@ -129,7 +160,10 @@ void OutputFile::truncate() {
 }
 
 // A file system that has no locks cannot say that the file is held.
-bool OutputFile::try_lock() { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+bool OutputFile::try_lock(std::int64_t first, std::int64_t count) {
+  struct flock bytes {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = count};
+  return fcntl(descriptor_, F_OFD_SETLK, &bytes) == 0 || (errno != EAGAIN && errno != EACCES);
+}
 
 void OutputFile::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();

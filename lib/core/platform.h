@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 // Compiles a plain loop again for AVX2 and AVX-512, and picks one when the program starts.
 #if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
@@ -29,7 +30,17 @@ int terminal_columns();
 // Makes a write past the file-size limit, or to a closed pipe, return an error rather than end the process.
 void survive_failed_writes();
 
-// Finds `function` in the module `name`, which lies in lib/ripplebake beside the program's bin folder.
+std::filesystem::path program_path();
+
+struct ProgramResult {
+  int status = 0;
+  std::string output;  // its errors go to this program's
+};
+
+// Runs a program on the search path, with no shell between. Throws Failure if it cannot be started.
+ProgramResult run_program(std::vector<std::string> words);
+
+// Finds `function` in the module `name`, which lies in lib/ripplebake beside the folder of the program or the library.
 void* load_module_function(const std::string& name, const char* function);
 
 // Text that stays the same while a file is edited or renamed, and differs for another file given its name.
@@ -47,8 +58,9 @@ class OutputFile {
 
   void write(std::span<const std::byte> bytes);
   void truncate();
-  // False if another process holds the file. The lock ends when the file is closed or the process dies.
-  bool try_lock();
+  // False if another holds any of these bytes, which need not exist; a `count` of 0 is all that follow. The lock ends
+  // when the file is closed or the process dies.
+  bool try_lock(std::int64_t first = 0, std::int64_t count = 0);
   // Some file systems report a failed write only here.
   void close();
 

@@ -1,9 +1,29 @@
 #include "mesh/mesh.h"
 
+#include <fstream>
+#include <nlohmann/json.hpp>
+
 #include "core/error.h"
 #include "core/platform.h"
+#include "core/text.h"
 
 namespace ripplebake {
+
+std::vector<std::filesystem::path> buffers_of_mesh(const std::filesystem::path& file) {
+  std::vector<std::filesystem::path> buffers;
+  if (std::error_code ignored; lower_case(file.extension().string()) != ".gltf" || !std::filesystem::is_regular_file(file, ignored)) return buffers;
+  const auto gltf = nlohmann::json::parse(std::ifstream(file, std::ios::binary), nullptr, false);
+  if (!gltf.contains("buffers")) return buffers;
+  for (const nlohmann::json& buffer : gltf["buffers"]) {
+    if (!buffer.contains("uri") || !buffer["uri"].is_string()) continue;
+    std::string address = buffer["uri"];
+    if (address.starts_with("data:")) continue;
+    for (std::size_t at = address.find('%'); at != std::string::npos; at = address.find('%', at + 1))
+      address.replace(at, 3, 1, static_cast<char>(std::strtol(address.substr(at + 1, 2).c_str(), nullptr, 16)));
+    buffers.push_back(file.parent_path() / address);
+  }
+  return buffers;
+}
 
 Mesh read_mesh(const std::filesystem::path& file, const MeshPlacement& placement, std::string& note) {
   if (std::error_code error; std::filesystem::file_size(file, error) == 0 || error) {
@@ -30,7 +50,7 @@ Mesh read_mesh(const std::filesystem::path& file, const MeshPlacement& placement
   const Vec2 turn{std::cos(radians(placement.angle)), std::sin(radians(placement.angle))};
   Vec2 low{INFINITY, INFINITY};
   Vec2 high = -1 * low;
-  for (Vec3& vertex : mesh.vertices) {
+  for (Point3& vertex : mesh.vertices) {
     if (!std::isfinite(vertex[0] + vertex[1] + vertex[2]))
       throw InputError("{}: a vertex is not a finite point", file.string());
     // Right-handed either way: with y up, z points south.

@@ -12,10 +12,10 @@
 
 namespace ripplebake {
 
-using Vec3 = std::array<double, 3>;
+using Point3 = std::array<double, 3>;
 
 struct Mesh {
-  std::vector<Vec3> vertices;
+  std::vector<Point3> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
   // Where the file itself says.
   std::optional<UpAxis> up;
@@ -25,6 +25,9 @@ struct Mesh {
 // The mesh in the world: metres east, north and up. Sets `note` to how it was read. Throws InputError, naming the
 // file and the cause, also when neither the file nor `placement` gives its up axis and units.
 Mesh read_mesh(const std::filesystem::path& file, const MeshPlacement& placement, std::string& note);
+
+// The files that hold a glTF file's geometry. None for any other kind of file, or one that cannot be read.
+std::vector<std::filesystem::path> buffers_of_mesh(const std::filesystem::path& file);
 
 }  // namespace ripplebake
 

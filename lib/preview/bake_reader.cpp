@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "image/read_image.h"
-#include "scene/document.h"
 
 namespace ripplebake {
 
@@ -27,16 +26,8 @@ Vec3 MapPicture::at(float east, float north) const {
   return mix(along(values.row(y.first)), along(values.row(y.second)), y.share);
 }
 
-BakeReader::BakeReader(const std::filesystem::path& folder) : folder_(folder) {
-  const std::filesystem::path file = folder / "manifest.json";
-  if (std::error_code ignored; !std::filesystem::exists(file, ignored))
-    throw InputError("{}: there is no manifest.json, so it is not a finished bake", folder.string());
-  try {
-    manifest_ = nlohmann::json::parse(read_text(file));
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError("{}: {}", file.string(), error.what());
-  }
-  baked_ = read_baked(manifest_, file.string());
+BakeReader::BakeReader(const std::filesystem::path& folder)
+    : folder_(folder), manifest_(read_manifest(folder)), baked_(read_baked(manifest_, (folder / kManifestFile).string())) {
   for (const BakedTexture& texture : baked_.textures) {
     if (!texture.is_clip) unpack(texture, open(texture, 0), 0, singles_);
     if (texture.is_clip && !texture.is_sequence()) sheets_.emplace(texture.name, open(texture, 0));

@@ -15,7 +15,7 @@ struct Land {
 };
 
 Land land_of_scene(const BakeReader& reader, const Grid& grid) {
-  Scene scene = resolved_scene(reader.scene(), "manifest.json");
+  Scene scene = resolved_scene(reader.scene(), kManifestFile);
   scene.texels = grid;
   const Shore shore = find_shore(scene);
   Land land{{grid.width, grid.height}, {}};

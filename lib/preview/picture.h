@@ -35,7 +35,7 @@ class Picture {
   void set(int x, int y, Vec3 shown) {
     const std::array parts{shown.z, shown.y, shown.x};
     for (int i = 0; i < 3; ++i)
-      line(y, i)[x] = static_cast<std::uint8_t>(255 * std::clamp(parts[i], 0.0f, 1.0f) + 0.5f);
+      line(y, i)[x] = static_cast<std::uint8_t>(255.99f * std::clamp(parts[i], 0.0f, 1.0f));
   }
 
   // Through a film's soft shoulder, and then sRGB's curve with a little more contrast.

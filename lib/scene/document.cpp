@@ -134,6 +134,7 @@ Document read_document(const std::string& file_or_preset, const std::vector<std:
   std::string chain;
   for (bool is_top = true;; is_top = false) {
     seen.insert(layer.identity);
+    if (fs::path(layer.identity).is_absolute()) document.layers.push_back(fs::absolute(layer.origin.label));
     chain += layer.origin.label + " extends ";
     const json extends = layer.root.value("extends", json());
     const bool has_base = layer.root.erase("extends") > 0;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/limits.h"
 #include "scene/keys.h"
@@ -49,6 +50,9 @@ class SceneBuilder {
     warn_of_unused_keys();
     document_.problems.throw_if_any();
     scene_.resolved = std::make_shared<const json>(std::move(root));
+    scene_.layers = document_.layers;
+    const std::set inputs(document_.inputs.begin(), document_.inputs.end());
+    scene_.inputs.assign(inputs.begin(), inputs.end());
     scene_.origins = std::move(document_.origins);
     return std::move(scene_);
   }

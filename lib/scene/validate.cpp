@@ -103,6 +103,7 @@ class Validator {
     if (written.empty()) return report(place, "expected a path, not empty text");
     // Not made normal: a ".." after a symbolic link leads where the system says, not where the text does.
     value = std::filesystem::absolute(resolve_path(written, document_.origins.of(place.pointer()))).string();
+    document_.inputs.emplace_back(value.get<std::string>());
   }
 
   // The index of the choice, or the number of choices.

@@ -8,7 +8,7 @@ namespace ripplebake {
 namespace {
 
 // Raises the samples under a triangle to it. The corners are in samples, counted from the first one's centre.
-void raise_to(const std::array<Vec2, 3>& corners, const Vec3& heights, int width, int height, float* samples) {
+void raise_to(const std::array<Vec2, 3>& corners, const Point3& heights, int width, int height, float* samples) {
   constexpr double kOverlap = 1e-6;  // samples; so that a centre on a shared edge is not missed by both triangles
   const double area = cross(corners[1] - corners[0], corners[2] - corners[0]);
   if (std::abs(area) < 1e-12) return;
@@ -58,9 +58,9 @@ Image top_of_mesh(const std::filesystem::path& file, const MeshPlacement& placem
   std::fill_n(samples, grid.cells(), NAN);
   for (const auto& triangle : mesh.triangles) {
     std::array<Vec2, 3> corners;
-    Vec3 heights;
+    Point3 heights;
     for (int i = 0; i < 3; ++i) {
-      const Vec3& vertex = mesh.vertices[triangle[i]];
+      const Point3& vertex = mesh.vertices[triangle[i]];
       corners[i] = grid.to_cells({vertex[0], vertex[1]}) - Vec2{0.5, 0.5};
       heights[i] = vertex[2];
     }

@@ -18,7 +18,7 @@ using Edge = std::pair<Index, Index>;  // of the mesh, from its vertex below the
 
 // Files repeat a vertex for each normal and texture seam, and the copies may differ by rounding.
 void weld(Mesh& mesh, double tolerance) {
-  std::vector<std::pair<Vec3, Index>> places(mesh.vertices.size());
+  std::vector<std::pair<Point3, Index>> places(mesh.vertices.size());
   for (Index i = 0; i < places.size(); ++i) {
     places[i].second = i;
     for (int axis = 0; axis < 3; ++axis) places[i].first[axis] = std::round(mesh.vertices[i][axis] / tolerance);
@@ -151,7 +151,7 @@ Region section_of(const MeshBoundary& boundary, double level, const Grid& texels
   std::map<Edge, std::set<Edge>> joined = cut_edges(mesh, height);
   if (joined.empty()) {
     const auto [low, high] = std::minmax_element(mesh.vertices.begin(), mesh.vertices.end(),
-                                                 [](const Vec3& a, const Vec3& b) { return a[2] < b[2]; });
+                                                 [](const Point3& a, const Point3& b) { return a[2] < b[2]; });
     throw InputError("{} spans elevations {:g} to {:g} m, and the water at {:g} m does not cut it", note,
                      (*low)[2] + boundary.elevation, (*high)[2] + boundary.elevation, level);
   }
@@ -171,8 +171,8 @@ Region section_of(const MeshBoundary& boundary, double level, const Grid& texels
   for (const Chain& chain : chains) {
     Ring points;
     for (const auto& [below, above] : chain) {
-      const Vec3& a = mesh.vertices[below];
-      const Vec3& b = mesh.vertices[above];
+      const Point3& a = mesh.vertices[below];
+      const Point3& b = mesh.vertices[above];
       points.push_back(Vec2{a[0], a[1]} + (height - a[2]) / (b[2] - a[2]) * Vec2{b[0] - a[0], b[1] - a[1]});
     }
     if (chain.front() != chain.back()) {

@@ -10,7 +10,7 @@ from support import AWKWARD_NAME, InFolder, current, read_image, shift_between
 SHOT = """extends SceneTree
 
 func _init():
-    var water = load(OS.get_environment("SCENE")).instance()
+    var water = load(SCENE).instance()
     var view = Viewport.new()
     view.size = Vector2(256, 256)
     view.own_world = true
@@ -35,10 +35,10 @@ func _init():
     sun.transform = Transform(Basis(Vector3.RIGHT, -0.8), Vector3.ZERO)
     var shaders = {"lit": water.material_override.shader, "probe": load("res://probe.shader")}
     for variant in ["clear", "mobile"]:
-        shaders[variant] = load(OS.get_environment("SCENE").replace(".tscn", "_water_" + variant + ".shader"))
+        shaders[variant] = load(SCENE.replace(".tscn", "_water_" + variant + ".shader"))
     var sprite = Sprite.new()
     sprite.material = ShaderMaterial.new()
-    sprite.material.shader = load(OS.get_environment("SCENE").replace(".tscn", "_water_sprite.shader"))
+    sprite.material.shader = load(SCENE.replace(".tscn", "_water_sprite.shader"))
     sprite.texture = view.get_texture()
     root.add_child(sprite)
     yield(self, "idle_frame")
@@ -64,14 +64,14 @@ class Godot(InFolder):
         """The two pictures of what the GLSL expression `probe` gives."""
         baked = self.bake(scene, "project/water", "output.target=godot3", f"name={name}", *settings)
         self.write("project/project.godot", "config_version=4\n")
-        self.write("project/shot.gd", SHOT)
+        self.write("project/shot.gd", f'{SHOT}\nconst SCENE = "res://water/{name}.tscn"\n')
         shader = (baked / f"{name}_water.shader").read_text(encoding="utf-8")
         self.write("project/probe.shader", re.sub("ALBEDO = .*", f"ALBEDO = {probe};", shader).replace(
             "shader_type spatial;", "shader_type spatial;\nrender_mode unshaded;"))
         home = str(self.folder)
         self.call("godot3-server", "--path", "project", "-e", "-q", status=None, HOME=home)
         said = self.call("xvfb-run", "-a", "timeout", "40", "godot3", "--path", "project", "--video-driver", "GLES3", "--audio-driver", "Dummy",
-                         "-s", "shot.gd", status=None, HOME=home, SCENE=f"res://water/{name}.tscn")
+                         "-s", "shot.gd", status=None, HOME=home)
         self.assertNotRegex(said, "SHADER ERROR|SCRIPT ERROR|Failed loading|No loader")
         for variant in ("lit", "clear", "mobile"):
             first, second = (read_image(self.folder / "project" / f"{variant}{i}.png") for i in range(2))
