@@ -5,7 +5,8 @@ namespace ripplebake::test {
 namespace {
 
 void bake_shards(const Workspace& folder, const std::string& bake, int count) {
-  const Run run = folder.shell(fmt::format("seq 0 {} | xargs -P {} -I @ '{}' {} -q --shard @/{}", count - 1, count, RIPPLEBAKE_PROGRAM, bake, count));
+  const Run run = folder.shell(fmt::format("seq 0 {} | xargs -P {} -I @ '{}' {} -q --shard @/{}", count - 1, count,
+                                           RIPPLEBAKE_PROGRAM, bake, count));
   REQUIRE_MESSAGE(run.status == 0, run.err);
 }
 
@@ -14,11 +15,13 @@ TEST_SUITE_BEGIN("farm");
 TEST_CASE("shards that run at once, and then merge, give the very files of one run") {
   const PondFolder folder;
   const std::string small = " --set domain.resolution=40 --set time.frames=8 --set time.fps=5";
-  for (const std::string& scene : std::vector<std::string>{
-           "pond.json", "pond.json --set output.format=png --set output.events=true", "pond.json --set output.layout=atlas --target godot",
-           R"(pond.json --set time.shutter=0.6 --set time.loop=true --set water.damping=5 --set 'output.maps=["motion", "drift", "displacement"]')",
-           "ocean" + small, "beach" + small, "wake" + small, "rain-loop" + small, "pool-tile" + small, "island" + small,
-           R"(stream --set domain.resolution=96 --set time.frames=4 --set 'output.maps=["flow", "foam", "height"]')"}) {
+  for (
+      const std::string& scene : std::vector<std::string>{
+          "pond.json", "pond.json --set output.format=png --set output.events=true",
+          "pond.json --set output.layout=atlas --target godot",
+          R"(pond.json --set time.shutter=0.6 --set time.loop=true --set water.damping=5 --set 'output.maps=["motion", "drift", "displacement"]')",
+          "ocean" + small, "beach" + small, "wake" + small, "rain-loop" + small, "pool-tile" + small, "island" + small,
+          R"(stream --set domain.resolution=96 --set time.frames=4 --set 'output.maps=["flow", "foam", "height"]')"}) {
     CAPTURE(scene);
     REQUIRE(folder.shell("rm -rf one parts").status == 0);
     REQUIRE(folder.run("bake -o one " + scene).status == 0);
@@ -27,7 +30,8 @@ TEST_CASE("shards that run at once, and then merge, give the very files of one r
     const Run merged = folder.run("merge parts");
     REQUIRE_MESSAGE(merged.status == 0, merged.err);
     CHECK(folder.files("parts") == folder.files("one"));
-    for (const auto& named : folder.contents("one")) CHECK_MESSAGE((folder.read("parts/" + named.first) == named.second), named.first);
+    for (const auto& named : folder.contents("one"))
+      CHECK_MESSAGE((folder.read("parts/" + named.first) == named.second), named.first);
     CHECK(json::parse(folder.run("bake --json -o parts " + scene).out)["up_to_date"] == true);
     CHECK(folder.run("merge parts").status == 0);
   }
@@ -52,12 +56,14 @@ TEST_CASE("merge names the frames that are missing, changed, or of another scene
     return run.err;
   };
   CHECK(has(refusal_of_merge(), "no parts"));
-  CHECK(folder.written_by("bake pond.json -o out --frames 2-2") == Names{"caustics/pond_caustics_f0002.exr", "height/pond_height_f0002.exr"});
+  CHECK(folder.written_by("bake pond.json -o out --frames 2-2") ==
+        Names{"caustics/pond_caustics_f0002.exr", "height/pond_height_f0002.exr"});
   CHECK(has(refusal_of_merge(), "frames 0-1, 3-11 are missing"));
   REQUIRE(folder.bake("--frames 3-11 --set water.damping=2").status == 0);
   REQUIRE(folder.shell("sleep 0.02").status == 0);
   REQUIRE(folder.bake("--frames 0-1").status == 0);
-  CHECK(has(refusal_of_merge(), "frames 3-11 are missing; bake them with --frames. Some parts here are from another scene"));
+  CHECK(has(refusal_of_merge(),
+            "frames 3-11 are missing; bake them with --frames. Some parts here are from another scene"));
   REQUIRE(folder.bake("--frames 3-11").status == 0);
   fs::resize_file(folder / "out/height/pond_height_f0005.exr", 500);
   CHECK(has(refusal_of_merge(), "pond_height_f0005.exr: missing, or changed"));
@@ -65,7 +71,8 @@ TEST_CASE("merge names the frames that are missing, changed, or of another scene
   CHECK(folder.run("merge out").status == 0);
   CHECK((folder.contents("out") == folder.fresh()));
 
-  for (const char* arguments : {"--frames 5-4", "--frames 0-12", "--frames 3", "--frames -1-3", "--shard 4/4", "--shard 0/0", "--shard half"})
+  for (const char* arguments :
+       {"--frames 5-4", "--frames 0-12", "--frames 3", "--frames -1-3", "--shard 4/4", "--shard 0/0", "--shard half"})
     CHECK_MESSAGE(folder.bake(arguments).status == 2, std::string(arguments));
 }
 
@@ -74,18 +81,23 @@ TEST_CASE("a batch bakes folders and sweeps, past a bad scene, as separate runs 
   folder.write("scenes/_base.json", R"({"extends": "../pond.json"})");
   folder.write("scenes/calm.json", R"({"extends": "_base.json"})");
   folder.write("scenes/bad <&>.JSON", R"({"extends": "_base.json", "sead": 1})");
-  const std::string batch = "batch scenes pond.json -o all --sweep water.depth=0.25,1 --sweep output.format=exr,png --report report.json --junit report.xml";
+  const std::string batch =
+      "batch scenes pond.json -o all --sweep water.depth=0.25,1 --sweep output.format=exr,png --report report.json "
+      "--junit report.xml";
   const Run run = folder.run(batch + " --json");
   CHECK(run.status == 2);
   CHECK(has(run.err, "/sead"));
   const json report = json::parse(run.out);
   CHECK(report == json::parse(folder.read("report.json")));
   CHECK((report["scenes"].size() == 12 && report["failed"] == 4));
-  CHECK((folder.contents("all/pond_depth-1_format-png") == folder.fresh("--set water.depth=1 --set output.format=png --set name=pond_depth-1_format-png")));
+  CHECK((folder.contents("all/pond_depth-1_format-png") ==
+         folder.fresh("--set water.depth=1 --set output.format=png --set name=pond_depth-1_format-png")));
   CHECK(fs::exists(folder / "all/calm_depth-0.25_format-exr/manifest.json"));
-  CHECK(folder.shell(R"(/usr/bin/python3 -c 'import xml.etree.ElementTree as xml
+  CHECK(folder
+            .shell(R"(/usr/bin/python3 -c 'import xml.etree.ElementTree as xml
 cases = xml.parse("report.xml").findall(".//testcase")
-print(len(cases), sum(case.find("failure") is not None for case in cases), cases[0].get("name"))')").out == "12 4 bad <&>_depth-0.25_format-exr\n");
+print(len(cases), sum(case.find("failure") is not None for case in cases), cases[0].get("name"))')")
+            .out == "12 4 bad <&>_depth-0.25_format-exr\n");
 
   fs::remove(folder / "scenes/bad <&>.JSON");
   const Run again = folder.run(batch + " --json");

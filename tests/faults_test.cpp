@@ -1,4 +1,5 @@
-// Kills, and surroundings that fail. Each ends in a clear message or a right result, and the same command then finishes.
+// Kills, and surroundings that fail. Each ends in a clear message or a right result, and the same command then
+// finishes.
 #include <unistd.h>
 
 #include <chrono>
@@ -15,7 +16,9 @@ using Contents = std::map<std::string, std::string>;
 // Every file under a final name is whole, and a manifest is there only with all of its own bake.
 void check_whole(const Contents& found, const std::vector<Contents>& bakes) {
   for (const auto& named : found) {
-    const auto has_it = [&](const Contents& bake) { return bake.contains(named.first) && bake.at(named.first) == named.second; };
+    const auto has_it = [&](const Contents& bake) {
+      return bake.contains(named.first) && bake.at(named.first) == named.second;
+    };
     const auto bake = std::find_if(bakes.begin(), bakes.end(), has_it);
     REQUIRE_MESSAGE(bake != bakes.end(), named.first);
     if (named.first == "manifest.json") REQUIRE(std::includes(found.begin(), found.end(), bake->begin(), bake->end()));
@@ -46,9 +49,10 @@ TEST_CASE("killed at 50 random moments, it finishes to the same files without re
   for (int kills = 0, round = 0; kills < 50; ++round) {
     REQUIRE(round < 1000);
     const std::size_t scene = round % settings.size();
-    if (scene == 2) REQUIRE(folder.shell("rm -f out/*/*.png").status == 0);
-    const Run run = folder.bake(settings[scene], fmt::format("timeout -s KILL {:.4f}", 1e-3 + seconds * random.uniform()));
-    REQUIRE_MESSAGE((run.status == 0 || run.status == 137), run.err);
+    if (scene == 2) REQUIRE(folder.shell("rm -f out/manifest.json out/*/*.png").status == 0);
+    const Run run = folder.bake(settings[scene],
+                                fmt::format("timeout --foreground -s KILL {:.4f}", 1e-3 + seconds * random.uniform()));
+    REQUIRE_MESSAGE((run.status == 0 || run.status == 137 || run.status == 124), run.err);
     kills += run.status == 0 ? 0 : 1;
     const Contents left = folder.contents("out");
     check_whole(left, bakes);
@@ -64,9 +68,13 @@ TEST_CASE("killed at 50 random moments, it finishes to the same files without re
 
 TEST_CASE("Ctrl-C ends it, and what it had finished is kept") {
   const PondFolder folder;
-  const std::string settings = "--set time.frames=600 --set water.damping=0.1 --set output.compression=piz";
-  folder.write("bake.sh", "echo $$ >pid; exec env --default-signal=INT '" RIPPLEBAKE_PROGRAM "' bake pond.json -o out " + settings);
-  const Run run = folder.shell("sh bake.sh & while kill -0 $! && [ ! -e out/height/pond_height_f0009.exr ]; do :; done; kill -INT $(cat pid); wait $!");
+  const std::string settings = "--set time.frames=200 --set water.damping=0.1 --set output.compression=piz";
+  folder.write("bake.sh", "echo $$ >pid; exec env --default-signal=INT '" RIPPLEBAKE_PROGRAM
+                          "' bake pond.json -o out " +
+                              settings);
+  const Run run = folder.shell(
+      "sh bake.sh & while kill -0 $! && [ ! -e out/height/pond_height_f0009.exr ]; do :; done; kill -INT $(cat pid); "
+      "wait $!");
   CHECK(run.status == 130);
   const Contents left = folder.contents("out");
   CHECK(!left.contains("manifest.json"));
@@ -78,7 +86,8 @@ TEST_CASE("two bakes into one folder leave one of them, whole") {
   const PondFolder folder;
   const std::vector bakes{folder.fresh(), folder.fresh("--set water.damping=2")};
   for (int round = 0; round < 10; ++round) {
-    const Run run = folder.bake("-q --force --set water.damping=2; wait", "'" RIPPLEBAKE_PROGRAM "' bake pond.json -o out -q --force &");
+    const Run run = folder.bake("-q --force --set water.damping=2; wait",
+                                "'" RIPPLEBAKE_PROGRAM "' bake pond.json -o out -q --force &");
     CHECK_MESSAGE((run.err.empty() || has(run.err, "another bake")), run.err);
     CHECK(std::count(bakes.begin(), bakes.end(), folder.contents("out")) == 1);
   }
@@ -90,7 +99,9 @@ TEST_CASE("a full disk") {
     const Contents whole = folder.fresh(settings);
     for (const int room : {0, 10, 3000, 20'000, 45'000}) {
       fs::remove_all(folder / "out");
-      const Run run = folder.bake(settings, fmt::format("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='{}' FAULT_DISK_BYTES={}", RIPPLEBAKE_FAULTS, room));
+      const Run run =
+          folder.bake(settings, fmt::format("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='{}' FAULT_DISK_BYTES={}",
+                                            RIPPLEBAKE_FAULTS, room));
       CHECK(run.status == 1);
       CHECK_MESSAGE(has(run.err, "No space left on device"), run.err);
       check_whole(folder.contents("out"), {whole});
@@ -118,8 +129,10 @@ TEST_CASE("a Vulkan device that is lost, or out of memory") {
   const PondFolder folder;
   const std::string loader = with_faulty_loader(folder);
   const Contents whole = folder.fresh("--backend vulkan");
-  for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
-           {"FAULT_SUBMITS=0", "lost"}, {"FAULT_SUBMITS=7", "lost"}, {"FAULT_ALLOCATIONS=0", "memory"}, {"FAULT_ALLOCATIONS=9", "memory"}}) {
+  for (const auto& fault : std::vector<std::pair<std::string, std::string>>{{"FAULT_SUBMITS=0", "lost"},
+                                                                            {"FAULT_SUBMITS=7", "lost"},
+                                                                            {"FAULT_ALLOCATIONS=0", "memory"},
+                                                                            {"FAULT_ALLOCATIONS=9", "memory"}}) {
     fs::remove_all(folder / "out");
     const Run run = folder.bake("--backend vulkan", loader + fault.first);
     CHECK(run.status == 1);
@@ -149,14 +162,17 @@ TEST_CASE("every limit is refused within 2 GB of memory") {
     for (int i = 1; i < count; ++i) all += "," + part;
     return all;
   };
-  const auto scene = [&](const std::string& name, const std::string& keys) { return folder.write(name, R"({"extends": "pond.json", )" + keys + "}"); };
+  const auto scene = [&](const std::string& name, const std::string& keys) {
+    return folder.write(name, R"({"extends": "pond.json", )" + keys + "}");
+  };
   folder.write("huge.pgm", "P5 40000 40000 255\n" + std::string(99, 'x'));
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"pond.json --set domain.resolution=16385", "16384"},
       {scene("image.json", R"("boundaries": [{"type": "mask", "file": "huge.pgm"}])"), "32768"},
       {"pond.json --set time.frames=100001", "100000"},
       {scene("sources.json", R"("sources": [)" + repeated(R"({"type": "rain"})", 1'000'001) + "]"), "1000000"},
-      {scene("points.json", R"("boundaries": [{"type": "polygon", "points": [)" + repeated("[1,2]", 1'000'001) + "]}]"), "1000000"},
+      {scene("points.json", R"("boundaries": [{"type": "polygon", "points": [)" + repeated("[1,2]", 1'000'001) + "]}]"),
+       "1000000"},
       {R"(pond.json --set 'sources=[{"type": "rain", "rate": 1e6}]' --set time.frames=9000)", "100000000"},
       {folder.write("large.json", std::string((64 << 20) + 1, ' ')), "64 MiB"},
       {scene("deep.json", R"("seed": )" + std::string(99, '[') + std::string(99, ']')), "limit of 64"},

@@ -100,8 +100,11 @@ TEST_CASE("every preset and example bakes") {
     CHECK(has(workspace.run("presets").out, preset.name));
   }
   for (const std::string& scene : scenes) {
+    // The whole clip, coarsely.
+    const Scene own = load_scene(scene);
     const Run run =
-        workspace.run("bake '" + scene + "' --set domain.resolution=48 --set time.fps=4 --set time.frames=6 --json");
+        workspace.run(fmt::format("bake '{}' --set domain.resolution={} --set time.fps={} --set time.frames=6 --json",
+                                  scene, std::max(48, own.texels.width / 8), 6 / own.time.length()));
     REQUIRE_MESSAGE(run.status == 0, run.err);
     const json manifest = json::parse(workspace.read(json::parse(run.out)["manifest"]));
     for (const auto& map : manifest["maps"].items()) {
@@ -286,7 +289,8 @@ TEST_CASE("on a terminal, progress is a bar with the time left") {
 
 TEST_CASE("--help has examples, and --version the version") {
   const Workspace workspace;
-  for (const char* command : {"", "bake", "sdf", "preview", "batch", "merge", "compare", "lock", "check", "presets", "init", "schema", "devices"}) {
+  for (const char* command : {"", "bake", "sdf", "preview", "batch", "merge", "compare", "lock", "check", "presets",
+                              "init", "schema", "devices"}) {
     const Run run = workspace.run(std::string(command) + " --help");
     CHECK((run.status == 0 && has(run.out, "Example")));
   }

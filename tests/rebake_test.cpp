@@ -41,7 +41,8 @@ TEST_CASE("a change redoes only what depends on it") {
     settings += fmt::format(" --set '{}'", step.first);
     CAPTURE(settings);
     CHECK(folder.rebaked(settings) == step.second);
-    for (const auto& named : folder.fresh(settings)) CHECK_MESSAGE((folder.read("out/" + named.first) == named.second), named.first);
+    for (const auto& named : folder.fresh(settings))
+      CHECK_MESSAGE((folder.read("out/" + named.first) == named.second), named.first);
   }
 }
 
@@ -64,10 +65,13 @@ TEST_CASE("a missing or changed file is made again, and only that") {
     const std::string settings = "--set output.format=" + format;
     const std::string file = "height/pond_height_f0007." + format;
     const std::string bake = "bake pond.json -o out " + settings;
-    const auto spoil = [&](const std::string& how) { REQUIRE(folder.shell(fmt::format("f=out/{}; {}", file, how)).status == 0); };
+    const auto spoil = [&](const std::string& how) {
+      REQUIRE(folder.shell(fmt::format("f=out/{}; {}", file, how)).status == 0);
+    };
     fs::remove_all(folder / "out");
     REQUIRE(folder.run(bake).status == 0);
-    for (const char* how : {"rm $f", "truncate -s 9 $f", "sleep 0.02; printf x | dd of=$f bs=1 seek=400 conv=notrunc"}) {
+    for (const char* how :
+         {"rm $f", "truncate -s 9 $f", "sleep 0.02; printf x | dd of=$f bs=1 seek=400 conv=notrunc"}) {
       spoil(how);
       CHECK(folder.written_by(bake) == Names{file, "manifest.json"});
     }
@@ -101,7 +105,8 @@ TEST_CASE("Make and Ninja bake again when an input changes, and only then") {
   folder.write("odd $name #1.json", R"({"extends": "pond.json"})");
   const std::string command = "'" RIPPLEBAKE_PROGRAM "' bake odd*.json -o out --depfile out.d -q && echo >>runs";
   folder.write("Makefile", fmt::format("out/manifest.json:\n\t{}\n-include out.d\n", command));
-  folder.write("build.ninja", fmt::format("rule bake\n  command = {}\n  depfile = out.d\nbuild out/manifest.json: bake\n", command));
+  folder.write("build.ninja",
+               fmt::format("rule bake\n  command = {}\n  depfile = out.d\nbuild out/manifest.json: bake\n", command));
   for (const char* tool : {"make", "ninja"}) {
     const auto runs_after = [&](const std::string& change) {
       const Run run = folder.shell(fmt::format("sleep 0.02; {}; : >runs; {} && {}", change, tool, tool));
@@ -110,7 +115,8 @@ TEST_CASE("Make and Ninja bake again when an input changes, and only then") {
     };
     CHECK(runs_after("rm -rf out out.d") == 1);
     CHECK(runs_after("true") == 0);
-    for (const char* file : {"drops.csv", "pond.json", "odd*.json"}) CHECK(runs_after(std::string("touch ") + file) == 1);
+    for (const char* file : {"drops.csv", "pond.json", "odd*.json"})
+      CHECK(runs_after(std::string("touch ") + file) == 1);
   }
   const Run mistaken = folder.bake("--depfile drops.csv");
   CHECK(mistaken.status == 2);

@@ -107,7 +107,7 @@ TEST_CASE("each kind of bad scene is refused with its cause") {
       {with_domain(R"("sources": [{"type": "wind", "mask": "absent.png"}])"), "/sources/0/mask"},
       {with_domain(R"("probes": [{"position": [9, 1]}])"), "/probes/0/position"},
       {with_domain(R"("probes": [{"position": [1, 1], "name": "=1+1"}])"), "/probes/0/name"},
-      {with_domain(R"("output": {"format": "png"})"), "/output/format"},
+      {with_domain(R"("output": {"format": "jpeg"})"), "/output/format"},
       {with_domain(R"("output": {"maps": ["height", "height"]})"), "listed twice"},
       {with_domain(R"("extends": "pol")"), "the nearest preset is \"pool\""},
       {with_domain(R"("extends": "scene.json")"), "a cycle"},

@@ -4,7 +4,8 @@
 namespace ripplebake::test {
 namespace {
 
-const json kCalibration = json::parse(R"({"extends": "calibration", "domain": {"resolution": 64}, "time": {"frames": 4}})");
+const json kCalibration =
+    json::parse(R"({"extends": "calibration", "domain": {"resolution": 64}, "time": {"frames": 4}})");
 // It runs north at 0.5 m/s.
 const json kCurrent = json::parse(R"({"domain": {"size": [4, 4], "resolution": 16}, "water": {"depth": 1},
   "flow": {"inlets": [{"edge": "south", "discharge": 2}], "outlets": [{"edge": "north"}], "manning": 0}, "output": {"format": "png"}})");
@@ -23,13 +24,19 @@ TEST_CASE("every target decodes to the same values, and only Unreal's green poin
     // On the bump's northern side.
     CHECK((bake.stored("normal")[1].at(45, 12) > 0.5) == (target != "unreal"));
     const Plane heights = bake.stored("height")[0];
-    CHECK((*std::min_element(heights.values.begin(), heights.values.end()) >= 0) == (target != "blender" && target != "three"));
+    CHECK((*std::min_element(heights.values.begin(), heights.values.end()) >= 0) ==
+          (target != "blender" && target != "three"));
   }
 }
 
 TEST_CASE("flow has each reader's signs") {
   const Workspace folder;
-  for (const auto& reader : std::map<std::string, bool>{{"shader", true}, {"hdrp", true}, {"crest", true}, {"water2", false}, {"unreal", false}, {"waterways", false}}) {
+  for (const auto& reader : std::map<std::string, bool>{{"shader", true},
+                                                        {"hdrp", true},
+                                                        {"crest", true},
+                                                        {"water2", false},
+                                                        {"unreal", false},
+                                                        {"waterways", false}}) {
     CAPTURE(reader.first);
     const Bake bake(folder, kCurrent, reader.first, "--set output.flow_for=" + reader.first);
     const std::vector<Plane> stored = bake.stored("flow");
@@ -53,7 +60,8 @@ TEST_CASE("a new bake keeps identifiers and what the artist has changed") {
   // As an editor saves: to a new file.
   REQUIRE(folder.shell("sed -i 's/filterMode: 2/filterMode: 0/' " + edited_meta).status == 0);
   const std::string edited = folder.read(edited_meta);
-  CHECK(!has(Bake(folder, kCalibration, "unity", "--target unity --force --set time.fps=3" + sheets).run().err, "warning"));
+  CHECK(!has(Bake(folder, kCalibration, "unity", "--target unity --force --set time.fps=3" + sheets).run().err,
+             "warning"));
   const Bake as_array(folder, kCalibration, "unity", "--target unity --set output.layout=array");
   CHECK((has(folder.read(meta), guid) && has(folder.read(meta), "textureShape: 4")));
   CHECK(folder.read(edited_meta) == edited);
@@ -78,7 +86,8 @@ TEST_CASE("a name stays text, and within the folder") {
     Bake(folder, scene, target, "--target " + target);
     REQUIRE(folder.run("preview " + target).status == 0);
     for (const std::string& file : folder.files(target)) {
-      if (file != "manifest.json" && !has(file, ".ripplebake")) CHECK_MESSAGE(!has(folder.read(fmt::format("{}/{}", target, file)), ";<script>"), file);
+      if (file != "manifest.json" && !has(file, ".ripplebake"))
+        CHECK_MESSAGE(!has(folder.read(fmt::format("{}/{}", target, file)), ";<script>"), file);
     }
   }
   CHECK(folder.run("bake scene.json -o out --set name=../up").status == 2);
@@ -86,16 +95,29 @@ TEST_CASE("a name stays text, and within the folder") {
 
 TEST_CASE("a preview has a picture of each kind that the bake calls for") {
   const Workspace folder;
-  Bake(folder, with(kCalibration, R"({"domain": {"edges": "wrap"}, "output": {"maps": ["height", "normal"], "layout": "atlas", "format": "png"}})"), "tile");
+  Bake(
+      folder,
+      with(
+          kCalibration,
+          R"({"domain": {"edges": "wrap"}, "output": {"maps": ["height", "normal"], "layout": "atlas", "format": "png"}})"),
+      "tile");
   REQUIRE(folder.run("preview tile").status == 0);
-  CHECK(folder.files("tile/preview") == std::vector<std::string>{".ripplebake-journal", "animation.png", "height.png", "index.html", "normal.png", "still.png", "tiles.png"});
+  CHECK(folder.files("tile/preview") == std::vector<std::string>{".ripplebake-journal", "animation.png", "height.png",
+                                                                 "index.html", "normal.png", "still.png", "tiles.png"});
   CHECK(has(folder.read("tile/preview/animation.png"), "acTL"));
   CHECK(!has(folder.read("tile/preview/index.html"), "http://"));
   const Plane tiles = read_stored(folder / "tile/preview/tiles.png")[1];
-  const auto third = [&](int i) { return tabulate<float>(360, 360, [&](int x, int y) { return tiles.at(360 * i + x, 360 + y); }); };
+  const auto third = [&](int i) {
+    return tabulate<float>(360, 360, [&](int x, int y) { return tiles.at(360 * i + x, 360 + y); });
+  };
   CHECK(relative_error(third(0), third(2)) < 0.01);
 
-  Bake(folder, with(kCurrent, R"({"boundaries": [{"type": "circle", "center": [1, 1], "radius": 0.6}], "flow": {"manning": 0.05}, "output": {"maps": ["flow", "sdf"]}})"), "river");
+  Bake(
+      folder,
+      with(
+          kCurrent,
+          R"({"boundaries": [{"type": "circle", "center": [1, 1], "radius": 0.6}], "flow": {"manning": 0.05}, "output": {"maps": ["flow", "sdf"]}})"),
+      "river");
   REQUIRE(folder.run("preview river -o pictures").status == 0);
   for (const char* picture : {"contours.png", "streamlines.png"}) {
     const std::vector<Plane> colours = read_stored(folder / "pictures" / picture);

@@ -18,13 +18,15 @@ namespace fs = std::filesystem;
 
 void print_estimate(const Report& report) {
   const Report& cost = report["estimate"];
-  print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n", format_seconds(cost["seconds"]),
-                           format_bytes(cost["memory_bytes"]), format_bytes(cost["disk_bytes"]), format_bytes(cost["disk_bytes_at_most"]),
+  print_result(fmt::format("time    about {}\nmemory  about {}\ndisk    about {}, at most {}, in {} files under {}\n",
+                           format_seconds(cost["seconds"]), format_bytes(cost["memory_bytes"]),
+                           format_bytes(cost["disk_bytes"]), format_bytes(cost["disk_bytes_at_most"]),
                            report["files"].dump(), report["output"].get<std::string>()));
   if (!report.contains("solver")) return;
   const Report& solver = report["solver"];
-  print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n", solver["cells"][0].dump(), solver["cells"][1].dump(),
-                           solver["sweeps_per_step"].dump(), solver["step_seconds"].get<double>(), 100 * solver["predicted_error"].get<double>()));
+  print_result(fmt::format("solver  {} by {} cells, {} sweeps to a step of {:.3g} s, heights within about {:.1f}%\n",
+                           solver["cells"][0].dump(), solver["cells"][1].dump(), solver["sweeps_per_step"].dump(),
+                           solver["step_seconds"].get<double>(), 100 * solver["predicted_error"].get<double>()));
 }
 
 // The scene's own layout need not fit, since that may be why the user asks.
@@ -96,7 +98,8 @@ std::string states_of(const std::vector<fs::path>& files) {
   std::string states;
   for (const fs::path& file : files) {
     std::error_code ignored;
-    states += fmt::format("{} {}\n", fs::file_size(file, ignored), fs::last_write_time(file, ignored).time_since_epoch().count());
+    states += fmt::format("{} {}\n", fs::file_size(file, ignored),
+                          fs::last_write_time(file, ignored).time_since_epoch().count());
   }
   return states;
 }
@@ -125,7 +128,8 @@ std::string states_of(const std::vector<fs::path>& files) {
       if (std::exchange(last_error, message_of(error)) != message_of(error)) print_failure(last_error, options.json);
     }
     if (!files) continue;
-    if (!options.quiet) print_message("", fmt::format("watching {} file{}; Ctrl-C stops", files->size(), files->size() == 1 ? "" : "s"));
+    if (!options.quiet)
+      print_message("", fmt::format("watching {} file{}; Ctrl-C stops", files->size(), files->size() == 1 ? "" : "s"));
     while (states_of(*files) == states) std::this_thread::sleep_for(kGlance);
   }
 }
@@ -144,7 +148,9 @@ void run_bake(const BakeOptions& options) {
 }
 
 void run_merge(const BakeOptions& options) {
-  with_threads(options.threads, [&] { show(options, [&](const BakeListener& listener) { return merge_folder(*options.output, listener); }); });
+  with_threads(options.threads, [&] {
+    show(options, [&](const BakeListener& listener) { return merge_folder(*options.output, listener); });
+  });
 }
 
 }  // namespace ripplebake

@@ -15,7 +15,9 @@ int tell(const std::vector<std::string>& differences, bool json) {
 
 }  // namespace
 
-int run_compare(const CompareOptions& options) { return tell(compare_bakes(options.first, options.second, options.tolerance), options.json); }
+int run_compare(const CompareOptions& options) {
+  return tell(compare_bakes(options.first, options.second, options.tolerance), options.json);
+}
 
 int run_lock(const LockOptions& options) {
   if (options.check) return tell(compare_with_lock(options.folder, *options.check), options.json);

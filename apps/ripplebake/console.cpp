@@ -14,7 +14,9 @@ void print_result(std::string_view text) {
   }
 }
 
-std::string report_text(const Report& report) { return report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n"; }
+std::string report_text(const Report& report) {
+  return report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n";
+}
 void print_report(const Report& report) { print_result(report_text(report)); }
 
 void print_message(std::string_view prefix, const std::string& lines) {

@@ -25,8 +25,11 @@ CLI::Validator within(double low, double high) {
   return {problem, ""};
 }
 
-CLI::Option* add_folder(CLI::App& command, const std::string& name, std::optional<std::string>& folder, const std::string& description) {
-  return command.add_option(name, folder, description)->type_name("DIR")->check([](const std::string& text) { return text.empty() ? "expected a folder, not empty text" : ""; });
+CLI::Option* add_folder(CLI::App& command, const std::string& name, std::optional<std::string>& folder,
+                        const std::string& description) {
+  return command.add_option(name, folder, description)->type_name("DIR")->check([](const std::string& text) {
+    return text.empty() ? "expected a folder, not empty text" : "";
+  });
 }
 
 void add_settings(CLI::App& command, std::vector<std::string>& settings) {
@@ -44,13 +47,18 @@ void add_threads_and_printing(CLI::App& command, Options& options) {
 
 // Those that `bake` and `batch` share.
 void add_baking(CLI::App& command, BakeOptions& options) {
-  command.add_option("--backend", options.backend, "auto takes a hardware GPU when the bake is large enough to repay it")->transform(one_of({"auto", "cpu", "vulkan"}));
-  command.add_option("--device", options.device, "Which Vulkan device, as `devices` numbers them")->check(CLI::Range(0, 255));
+  command
+      .add_option("--backend", options.backend, "auto takes a hardware GPU when the bake is large enough to repay it")
+      ->transform(one_of({"auto", "cpu", "vulkan"}));
+  command.add_option("--device", options.device, "Which Vulkan device, as `devices` numbers them")
+      ->check(CLI::Range(0, 255));
   add_settings(command, options.settings);
   command.add_option("--target", options.target, "The engine whose conventions and files to write")
       ->transform(one_of({"generic", "unity", "unreal", "godot", "godot3", "blender", "three"}));
-  command.add_option("--frames", options.frames, "Only these frames, counted from 0, for `merge` to join")->type_name("A-B");
-  command.add_option("--shard", options.shard, "Only part I of N, counted from 0, for `merge` to join")->type_name("I/N");
+  command.add_option("--frames", options.frames, "Only these frames, counted from 0, for `merge` to join")
+      ->type_name("A-B");
+  command.add_option("--shard", options.shard, "Only part I of N, counted from 0, for `merge` to join")
+      ->type_name("I/N");
   command.add_flag("--force", options.force, "Make every file again");
   command.add_flag("--verify", options.verify, "Judge earlier files by their content, not by their size and time");
   command.add_flag("--dry-run", options.dry_run, "Check everything and estimate time, memory and disk; write nothing");
@@ -62,12 +70,20 @@ CLI::App* add_bake(CLI::App& app, BakeOptions& options) {
   bake->add_option("SCENE", options.scene, "A scene file, or a preset's name")->required();
   add_folder(*bake, "-o,--output", options.output, "The output folder; baked/<name> by default");
   add_baking(*bake, options);
-  bake->add_flag("--watch", options.watch, "Bake again whenever the scene or one of its files is saved")->excludes("--dry-run");
-  bake->add_option("--depfile", options.depfile, "Also write what the manifest depends on, for Make or Ninja")->type_name("FILE")->excludes("--dry-run", "--frames", "--shard");
-  bake->add_option("--budget", options.budget, "List the layouts that fit so many bytes on a GPU, such as 2MiB")->transform(CLI::AsSizeValue(true))->type_name("BYTES")->needs("--dry-run");
+  bake->add_flag("--watch", options.watch, "Bake again whenever the scene or one of its files is saved")
+      ->excludes("--dry-run");
+  bake->add_option("--depfile", options.depfile, "Also write what the manifest depends on, for Make or Ninja")
+      ->type_name("FILE")
+      ->excludes("--dry-run", "--frames", "--shard");
+  bake->add_option("--budget", options.budget, "List the layouts that fit so many bytes on a GPU, such as 2MiB")
+      ->transform(CLI::AsSizeValue(true))
+      ->type_name("BYTES")
+      ->needs("--dry-run");
   std::vector<std::string> formats;
   for (const auto& format : texture_formats()) formats.push_back(format.first);
-  bake->add_option("--texture-format", options.texture_format, "That the engine will keep them in; rgba8 by default")->transform(one_of(formats))->needs("--budget");
+  bake->add_option("--texture-format", options.texture_format, "That the engine will keep them in; rgba8 by default")
+      ->transform(one_of(formats))
+      ->needs("--budget");
   bake->footer(R"(Examples:
   ripplebake bake pool
   ripplebake bake pond.json -o assets/pond --set domain.resolution=1024
@@ -78,15 +94,30 @@ CLI::App* add_bake(CLI::App& app, BakeOptions& options) {
 CLI::App* add_batch(CLI::App& app, BatchOptions& options) {
   CLI::App* batch = app.add_subcommand("batch", "Bake many scenes, here or on Slurm");
   batch->add_option("SCENE", options.scenes, "Scene files, presets' names, or folders of scenes")->required();
-  add_folder(*batch, "-o,--output", options.bake.output, "Each scene goes into a folder of its name within this")->required();
-  batch->add_option("--sweep", options.sweeps, "Bake each scene with each of these values; repeatable")->type_name("KEY=VALUE,VALUE...")->allow_extra_args(false);
+  add_folder(*batch, "-o,--output", options.bake.output, "Each scene goes into a folder of its name within this")
+      ->required();
+  batch->add_option("--sweep", options.sweeps, "Bake each scene with each of these values; repeatable")
+      ->type_name("KEY=VALUE,VALUE...")
+      ->allow_extra_args(false);
   add_baking(*batch, options.bake);
-  batch->add_option("--report", options.report, "Also write the results as JSON")->type_name("FILE")->excludes("--dry-run");
-  batch->add_option("--junit", options.junit, "Also write the results as JUnit XML")->type_name("FILE")->excludes("--dry-run");
-  batch->add_flag("--slurm", options.slurm, "Submit a job array, and a job that merges it")->excludes("--frames", "--shard", "--report", "--junit");
-  batch->add_option("--parts", options.parts, "Tasks for each scene; 1 by default")->check(CLI::Range(1, 100'000))->needs("--slurm");
-  batch->add_option("--retries", options.retries, "Of a task that fails; 2 by default")->check(CLI::Range(0, 100))->needs("--slurm");
-  batch->add_option("--sbatch", options.sbatch, "An option for sbatch, as in --sbatch=--partition=gpu; repeatable")->type_name("OPTION")->allow_extra_args(false)->needs("--slurm");
+  batch->add_option("--report", options.report, "Also write the results as JSON")
+      ->type_name("FILE")
+      ->excludes("--dry-run");
+  batch->add_option("--junit", options.junit, "Also write the results as JUnit XML")
+      ->type_name("FILE")
+      ->excludes("--dry-run");
+  batch->add_flag("--slurm", options.slurm, "Submit a job array, and a job that merges it")
+      ->excludes("--frames", "--shard", "--report", "--junit");
+  batch->add_option("--parts", options.parts, "Tasks for each scene; 1 by default")
+      ->check(CLI::Range(1, 100'000))
+      ->needs("--slurm");
+  batch->add_option("--retries", options.retries, "Of a task that fails; 2 by default")
+      ->check(CLI::Range(0, 100))
+      ->needs("--slurm");
+  batch->add_option("--sbatch", options.sbatch, "An option for sbatch, as in --sbatch=--partition=gpu; repeatable")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->needs("--slurm");
   batch->add_flag("--wait", options.wait, "Return only when the jobs have ended, with their status")->needs("--slurm");
   batch->footer(R"(Examples:
   ripplebake batch scenes -o baked --junit bakes.xml
@@ -107,7 +138,10 @@ CLI::App* add_compare(CLI::App& app, CompareOptions& options) {
   CLI::App* compare = app.add_subcommand("compare", "List where two bakes differ, with status 1 if they do");
   compare->add_option("FIRST", options.first, "A bake's folder, or a batch's")->required();
   compare->add_option("SECOND", options.second, "Another")->required();
-  compare->add_option("--tolerance", options.tolerance, "The share of a map's range by which a texel may differ; 0 by default")->check(within(0, 1));
+  compare
+      ->add_option("--tolerance", options.tolerance,
+                   "The share of a map's range by which a texel may differ; 0 by default")
+      ->check(within(0, 1));
   compare->add_flag("--json", options.json, "Print the result as JSON");
   compare->footer("Example:\n  ripplebake compare approved/pool baked/pool --tolerance 0.002");
   return compare;
@@ -116,8 +150,12 @@ CLI::App* add_compare(CLI::App& app, CompareOptions& options) {
 CLI::App* add_lock(CLI::App& app, LockOptions& options) {
   CLI::App* lock = app.add_subcommand("lock", "List a bake's checksums, or check it against such a list");
   lock->add_option("DIR", options.folder, "A bake's folder, or a batch's")->required();
-  lock->add_option("-o,--output", options.output, "The lock file to write; standard output by default")->type_name("FILE");
-  lock->add_option("--check", options.check, "List the files that differ from this lock file, with status 1 if any does")->type_name("FILE")->excludes("--output");
+  lock->add_option("-o,--output", options.output, "The lock file to write; standard output by default")
+      ->type_name("FILE");
+  lock->add_option("--check", options.check,
+                   "List the files that differ from this lock file, with status 1 if any does")
+      ->type_name("FILE")
+      ->excludes("--output");
   lock->add_flag("--json", options.json, "Print the result as JSON")->needs("--check");
   lock->footer("Examples:\n  ripplebake lock baked -o water.lock\n  ripplebake lock baked --check water.lock");
   return lock;

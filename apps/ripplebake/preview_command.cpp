@@ -2,8 +2,8 @@
 #include "commands.h"
 #include "console.h"
 #include "core/error.h"
-#include "preview/preview.h"
 #include "core/threads.h"
+#include "preview/preview.h"
 
 namespace ripplebake {
 

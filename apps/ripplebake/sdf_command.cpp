@@ -10,11 +10,11 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "core/threads.h"
 #include "image/read_image.h"
 #include "scene/values.h"
 #include "shore/distance.h"
 #include "shore/image_mask.h"
-#include "core/threads.h"
 
 namespace ripplebake {
 namespace {

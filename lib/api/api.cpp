@@ -17,7 +17,8 @@ Result bake(const Options& options) noexcept {
     with_threads(options.threads > 0 ? std::optional(options.threads) : std::nullopt, [&] {
       Scene scene = load_scene(options.scene, options.settings);
       const std::string path = options.output.empty() ? default_output(scene) : options.output;
-      const Report report = bake_scene(std::move(scene), path, {.reuse = options.force ? Reuse::never : Reuse::by_time}, backends, listener);
+      const Report report = bake_scene(std::move(scene), path, {.reuse = options.force ? Reuse::never : Reuse::by_time},
+                                       backends, listener);
       result.manifest = report["manifest"];
       result.was_up_to_date = report["up_to_date"];
     });

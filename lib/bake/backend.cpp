@@ -26,8 +26,10 @@ std::optional<std::size_t> best_adapter(const std::vector<VulkanAdapter>& list) 
 }  // namespace
 
 Backends::Backends(BackendWish wish) : wish_(std::move(wish)) {
-  if (wish_.backend != "auto" && wish_.backend != "cpu" && wish_.backend != "vulkan") throw InputError("{}: the back ends are auto, cpu and vulkan", wish_.backend);
-  if (wish_.backend == "cpu" && wish_.device) throw InputError("--device picks a Vulkan device, so it cannot go with --backend cpu");
+  if (wish_.backend != "auto" && wish_.backend != "cpu" && wish_.backend != "vulkan")
+    throw InputError("{}: the back ends are auto, cpu and vulkan", wish_.backend);
+  if (wish_.backend == "cpu" && wish_.device)
+    throw InputError("--device picks a Vulkan device, so it cannot go with --backend cpu");
 }
 
 const VulkanAdapters& Backends::adapters() {

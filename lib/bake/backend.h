@@ -15,7 +15,9 @@ struct BackendWish {
   std::optional<int> device;
 
   // "cpu" or "vulkan", unless it is left to the tool.
-  std::optional<std::string> named() const { return backend != "auto" ? std::optional(backend) : device ? std::optional<std::string>("vulkan") : std::nullopt; }
+  std::optional<std::string> named() const {
+    return backend != "auto" ? std::optional(backend) : device ? std::optional<std::string>("vulkan") : std::nullopt;
+  }
 };
 
 struct Backend {

@@ -41,8 +41,10 @@ void write_single_images(const Job& job, const JobKeys& keys, OutputFolder& fold
       }
       facts[name] = {range.low, range.high};
     }
-    if (!known) encode_single(plan, *texture, views, outcome.ranges, job.scene.output.compression, [&](std::span<const std::byte> bytes) { folder.write(file, bytes, key, facts); });
-        for (const TextureChannel& channel : texture->channels) {
+    if (!known)
+      encode_single(plan, *texture, views, outcome.ranges, job.scene.output.compression,
+                    [&](std::span<const std::byte> bytes) { folder.write(file, bytes, key, facts); });
+    for (const TextureChannel& channel : texture->channels) {
       const auto holds_it = [&](const Texture& later) { return later.holds(channel.map); };
       if (!has_segments && std::none_of(texture + 1, plan.textures.end(), holds_it)) samples[channel.map].reset();
     }
@@ -106,7 +108,8 @@ void remove_manifest(OutputFolder& folder) {
 }
 
 // The measures that `add_frames` returns need have no probes if their file is up to date.
-void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWriter& writer, const std::function<Measured()>& add_frames, Report& report) {
+void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWriter& writer,
+               const std::function<Measured()>& add_frames, Report& report) {
   remove_manifest(folder);
   Outcome outcome{keys.backend(), std::vector<Range>(job.textures.maps.size())};
   std::vector<std::string> warnings = report["warnings"];
@@ -125,7 +128,8 @@ void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWr
   warn_of_clipping(job, outcome.ranges, warnings);
   const nlohmann::ordered_json manifest = make_manifest(job, outcome);
   write_engine_files(job, manifest, folder, warnings);
-  folder.remove_own([&](const std::string& file) { return file.starts_with(kPartsFolder) || is_stale_frame(job, file); });
+  folder.remove_own(
+      [&](const std::string& file) { return file.starts_with(kPartsFolder) || is_stale_frame(job, file); });
   std::error_code unless_it_holds_more;
   std::filesystem::remove(folder.path() / kPartsFolder, unless_it_holds_more);
 
@@ -134,18 +138,24 @@ void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWr
   constexpr auto kReplace = nlohmann::ordered_json::error_handler_t::replace;
   const std::string text = manifest.dump(2, ' ', false, kReplace) + "\n";
   folder.write(kManifestFile, std::as_bytes(std::span(text)), keys.scene().manifest(),
-               {{"files", folder.inventory()}, {"report", report.dump(-1, ' ', false, kReplace)}, {"measured", {{keys.of_measures(), outcome.measured}}}});
+               {{"files", folder.inventory()},
+                {"report", report.dump(-1, ' ', false, kReplace)},
+                {"measured", {{keys.of_measures(), outcome.measured}}}});
 }
 
 }  // namespace
 
-void bake_whole(const Job& job, const JobKeys& keys, Device& device, OutputFolder& folder, const ProgressListener& on_progress, Report& report) {
+void bake_whole(const Job& job, const JobKeys& keys, Device& device, OutputFolder& folder,
+                const ProgressListener& on_progress, Report& report) {
   folder.open();
-  const nlohmann::json earlier = folder.facts_of(kManifestFile).value_or(nlohmann::json::object()).value("measured", nlohmann::json::object());
+  const nlohmann::json earlier =
+      folder.facts_of(kManifestFile).value_or(nlohmann::json::object()).value("measured", nlohmann::json::object());
   ClipWriter writer(job, keys, folder, std::nullopt);
   const auto add_frames = [&]() -> Measured {
     const std::string key = keys.of_measures();
-    if (!writer.needs_any() && earlier.contains(key) && (job.scene.probes.empty() || folder.reuse(job.probes_file(), key))) return earlier[key];
+    if (!writer.needs_any() && earlier.contains(key) &&
+        (job.scene.probes.empty() || folder.reuse(job.probes_file(), key)))
+      return earlier[key];
     return run_frames(job, {0, job.clip.frames}, device, writer, on_progress);
   };
   write_all(job, keys, folder, writer, add_frames, report);
@@ -154,13 +164,15 @@ void bake_whole(const Job& job, const JobKeys& keys, Device& device, OutputFolde
 std::vector<std::string> files_of_part(const Job& job, FrameSpan frames) {
   std::vector<std::string> files{kManifestFile, record_file(frames)};
   for (const Texture& texture : job.textures.textures) {
-    for (int frame = frames.first; texture.is_clip && !needs_whole_clip(job.textures, texture) && frame < frames.end; ++frame)
+    for (int frame = frames.first; texture.is_clip && !needs_whole_clip(job.textures, texture) && frame < frames.end;
+         ++frame)
       files.push_back(texture.file(job.scene.name, frame));
   }
   return files;
 }
 
-void bake_part(const Job& job, const JobKeys& keys, FrameSpan frames, Device& device, OutputFolder& folder, const ProgressListener& on_progress) {
+void bake_part(const Job& job, const JobKeys& keys, FrameSpan frames, Device& device, OutputFolder& folder,
+               const ProgressListener& on_progress) {
   folder.open(frames);
   remove_manifest(folder);
   PartRecord record{frames, keys.scene().whole(), keys.backend(), {}, *job.scene.resolved};

@@ -22,10 +22,12 @@ using ProgressListener = std::function<void(Progress)>;
 
 // The single images, the clips, the engine's files and then the manifest; and of those, only what an earlier bake has
 // not left. `report` gains its warnings, and is kept for `finished_report`.
-void bake_whole(const Job& job, const JobKeys& keys, Device& device, OutputFolder& folder, const ProgressListener& on_progress, Report& report);
+void bake_whole(const Job& job, const JobKeys& keys, Device& device, OutputFolder& folder,
+                const ProgressListener& on_progress, Report& report);
 
 // Some frames, and what `merge_parts` will need of them.
-void bake_part(const Job& job, const JobKeys& keys, FrameSpan frames, Device& device, OutputFolder& folder, const ProgressListener& on_progress);
+void bake_part(const Job& job, const JobKeys& keys, FrameSpan frames, Device& device, OutputFolder& folder,
+               const ProgressListener& on_progress);
 std::vector<std::string> files_of_part(const Job& job, FrameSpan frames);
 
 // As `bake_whole`, with the parts in place of the solver. The folder must be open.

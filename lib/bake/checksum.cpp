@@ -22,7 +22,8 @@ std::string checksum_of_file(const std::filesystem::path& path) {
   std::uint64_t remainder = 0;
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return as_text(size, remainder);
   std::ifstream file(path, std::ios::binary);
-  for (std::vector<char> piece(1 << 16); file.read(piece.data(), std::ssize(piece)) || file.gcount() > 0; size += file.gcount())
+  for (std::vector<char> piece(1 << 16); file.read(piece.data(), std::ssize(piece)) || file.gcount() > 0;
+       size += file.gcount())
     remainder = crc64_ecma_refl(remainder, reinterpret_cast<const unsigned char*>(piece.data()), file.gcount());
   return as_text(size, remainder);
 }

@@ -1,4 +1,5 @@
-// Text that changes when some bytes do: their count and their CRC-64. It shows accidents, and is no proof against forgery.
+// Text that changes when some bytes do: their count and their CRC-64. It shows accidents, and is no proof against
+// forgery.
 #pragma once
 
 #include <filesystem>

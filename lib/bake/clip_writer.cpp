@@ -10,7 +10,9 @@
 
 namespace ripplebake {
 
-bool needs_whole_clip(const Textures& plan, const Texture& texture) { return !texture.is_sequence() || plan.needs_range(texture); }
+bool needs_whole_clip(const Textures& plan, const Texture& texture) {
+  return !texture.is_sequence() || plan.needs_range(texture);
+}
 
 ClipWriter::ClipWriter(const Job& job, const JobKeys& keys, OutputFolder& folder, std::optional<FrameSpan> part)
     : job_(job),
@@ -42,16 +44,21 @@ void ClipWriter::plan(const Texture& texture, FrameSpan frames) {
   to.key = keys_.of_texture(texture);
   to.lacks.resize(job_.clip.frames);
   for (int frame = frames.first; frame < frames.end; ++frame)
-    to.lacks[frame] = frame == frames.first || texture.is_sequence() ? !reuse(texture.file(job_.scene.name, frame), to.key) : to.lacks[frames.first];
+    to.lacks[frame] = frame == frames.first || texture.is_sequence()
+                          ? !reuse(texture.file(job_.scene.name, frame), to.key)
+                          : to.lacks[frames.first];
   const bool is_for_merge = is_part_ && needs_whole_clip(job_.textures, texture);
-  to.waits = !is_part_ && job_.textures.needs_range(texture) && std::count(to.lacks.begin(), to.lacks.end(), false) == 0;
+  to.waits =
+      !is_part_ && job_.textures.needs_range(texture) && std::count(to.lacks.begin(), to.lacks.end(), false) == 0;
 
   for (const TextureChannel& channel : texture.channels) {
     const int map = channel.map;
-    if (to.waits && !places_[map]) places_[map] = std::exchange(waiting_bytes_, waiting_bytes_ + job_.wave_maps[map].frame_bytes);
+    if (to.waits && !places_[map])
+      places_[map] = std::exchange(waiting_bytes_, waiting_bytes_ + job_.wave_maps[map].frame_bytes);
     const std::string key = keys_.of_map(map);
     for (int frame = frames.first; frame < frames.end; ++frame) {
-      if (!to.lacks[frame] || (is_for_merge && reuse(waiting_file(job_.wave_maps[map].kind->name, frame), key))) continue;
+      if (!to.lacks[frame] || (is_for_merge && reuse(waiting_file(job_.wave_maps[map].kind->name, frame), key)))
+        continue;
       is_needed_[map][frame] = true;
       if (is_for_merge) is_set_aside_[map][frame] = true;
     }
@@ -60,7 +67,9 @@ void ClipWriter::plan(const Texture& texture, FrameSpan frames) {
 }
 
 bool ClipWriter::needs_any() const {
-  return std::any_of(is_needed_.begin(), is_needed_.end(), [](const std::vector<bool>& frames) { return std::count(frames.begin(), frames.end(), true) > 0; });
+  return std::any_of(is_needed_.begin(), is_needed_.end(), [](const std::vector<bool>& frames) {
+    return std::count(frames.begin(), frames.end(), true) > 0;
+  });
 }
 
 std::vector<SampleRange> ClipWriter::clip_ranges() const {
@@ -82,9 +91,11 @@ std::unique_ptr<Canvas> ClipWriter::make_canvas(const Texture& texture) const {
   return std::make_unique<Canvas>(job_.textures, texture, job_.textures.decodes(texture, ranges()), job_.scene.wraps);
 }
 
-void ClipWriter::write(const Destination& to, int frame, std::span<const std::byte> bytes, const std::vector<SampleRange>& ranges) {
+void ClipWriter::write(const Destination& to, int frame, std::span<const std::byte> bytes,
+                       const std::vector<SampleRange>& ranges) {
   nlohmann::json facts;
-  for (const TextureChannel& channel : to.texture->channels) facts[job_.wave_maps[channel.map].kind->name] = {ranges[channel.map].low, ranges[channel.map].high};
+  for (const TextureChannel& channel : to.texture->channels)
+    facts[job_.wave_maps[channel.map].kind->name] = {ranges[channel.map].low, ranges[channel.map].high};
   folder_.write(to.texture->file(job_.scene.name, frame), bytes, to.key, facts);
 }
 
@@ -103,7 +114,8 @@ void ClipWriter::write_as_made(Destination& to, int frame, const FrameView& map)
   to.encoders.push(std::move(encoder));
 }
 
-void ClipWriter::draw(Destination& to, int frame, const std::vector<FrameView>& maps, const std::vector<SampleRange>& own_ranges) {
+void ClipWriter::draw(Destination& to, int frame, const std::vector<FrameView>& maps,
+                      const std::vector<SampleRange>& own_ranges) {
   if (to.sheet) return to.sheet->draw(frame, maps);
   std::unique_ptr<Canvas> canvas;
   if (!to.canvases.try_pop(canvas)) canvas = make_canvas(*to.texture);
@@ -115,7 +127,8 @@ void ClipWriter::draw(Destination& to, int frame, const std::vector<FrameView>& 
 
 void ClipWriter::open_sheets(bool of_those_that_wait) {
   for (Destination& to : destinations_) {
-    if (to.waits == of_those_that_wait && !to.texture->is_sequence() && to.lacks[0]) to.sheet = make_canvas(*to.texture);
+    if (to.waits == of_those_that_wait && !to.texture->is_sequence() && to.lacks[0])
+      to.sheet = make_canvas(*to.texture);
   }
 }
 
@@ -139,7 +152,8 @@ void ClipWriter::add(int frame, const std::vector<FrameView>& maps) {
     const std::span samples(maps[i].samples, map.frame_bytes);
     if (places_[i]) scratch_->write(frame * waiting_bytes_ + *places_[i], samples);
     if (is_set_aside_[i][frame])
-      folder_.write(waiting_file(map.kind->name, frame), samples, keys_.of_map(static_cast<int>(i)), {{map.kind->name, {own[i].low, own[i].high}}});
+      folder_.write(waiting_file(map.kind->name, frame), samples, keys_.of_map(static_cast<int>(i)),
+                    {{map.kind->name, {own[i].low, own[i].high}}});
   }
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, destinations_.size(), [&](std::size_t i) {
@@ -169,12 +183,14 @@ void ClipWriter::replay(const Read& read, const Use& use) {
 
 void ClipWriter::check_parts() {
   const auto refuse = [&](const std::string& file, int frame) {
-    throw InputError("{}: missing, or changed since it was baked; bake it again with --frames {}-{}", (folder_.path() / file).string(), frame, frame);
+    throw InputError("{}: missing, or changed since it was baked; bake it again with --frames {}-{}",
+                     (folder_.path() / file).string(), frame, frame);
   };
   for (Destination& to : destinations_) {
     to.waits = false;
     const int frame = static_cast<int>(std::find(to.lacks.begin(), to.lacks.end(), true) - to.lacks.begin());
-    if (frame < job_.clip.frames && !needs_whole_clip(job_.textures, *to.texture)) refuse(to.texture->file(job_.scene.name, frame), frame);
+    if (frame < job_.clip.frames && !needs_whole_clip(job_.textures, *to.texture))
+      refuse(to.texture->file(job_.scene.name, frame), frame);
   }
   for (int map = 0; map < std::ssize(ranges_); ++map) {
     const std::string key = keys_.of_map(map);
@@ -192,7 +208,8 @@ void ClipWriter::add_parts() {
     if (!needs(frame, map)) return;
     bytes.resize(job_.wave_maps[map].frame_bytes);
     const std::filesystem::path path = folder_.path() / waiting_file(job_.wave_maps[map].kind->name, frame);
-    if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) throw Failure("{}: cannot read", path.string());
+    if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
+      throw Failure("{}: cannot read", path.string());
   };
   replay(read, [&](int frame, const std::vector<FrameView>& maps) { add(frame, maps); });
 }

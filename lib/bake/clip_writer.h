@@ -52,7 +52,8 @@ class ClipWriter {
   std::unique_ptr<Canvas> make_canvas(const Texture& texture) const;
   void write_as_made(Destination& to, int frame, const FrameView& map);
   void draw(Destination& to, int frame, const std::vector<FrameView>& maps, const std::vector<SampleRange>& own_ranges);
-  void write(const Destination& to, int frame, std::span<const std::byte> bytes, const std::vector<SampleRange>& ranges);
+  void write(const Destination& to, int frame, std::span<const std::byte> bytes,
+             const std::vector<SampleRange>& ranges);
   void note_range(std::size_t map, const SampleRange& range, bool is_half, const std::string& what);
   std::vector<SampleRange> clip_ranges() const;
   void open_sheets(bool of_those_that_wait);

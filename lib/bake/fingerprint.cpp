@@ -21,7 +21,8 @@ bool bears_on(const std::string& pointer, const std::string& map, bool is_wave) 
   const auto is_under = [&](std::initializer_list<const char*> starts) {
     return std::any_of(starts.begin(), starts.end(), [&](const char* start) { return pointer.starts_with(start); });
   };
-  if (is_under({"/sources", "/time", "/output/fade", "/water/damping", "/water/viscosity", "/water/choppiness"})) return is_wave;
+  if (is_under({"/sources", "/time", "/output/fade", "/water/damping", "/water/viscosity", "/water/choppiness"}))
+    return is_wave;
   if (is_under({"/light"})) return map == "caustics";
   if (is_under({"/foam"})) return map == "foam" || map == "flow_foam";
   if (is_under({"/shore/band"})) return map == "sdf";
@@ -59,7 +60,8 @@ SceneKeys::SceneKeys(const Scene& scene) {
       add("/" + section.key(), section.value());
       continue;
     }
-    for (const auto& setting : section.value().items()) add(fmt::format("/{}/{}", section.key(), setting.key()), setting.value());
+    for (const auto& setting : section.value().items())
+      add(fmt::format("/{}/{}", section.key(), setting.key()), setting.value());
   }
   whole_ = checksum_of_text(kToolVersion + whole_);
   manifest_ = checksum_of_text(whole_ + paths);
@@ -74,11 +76,13 @@ std::string SceneKeys::of_map(const std::string& map, bool is_wave) const {
 }
 
 // The maps that are asked for bear on the solver's steps, and so on each other's last bits.
-JobKeys::JobKeys(const SceneKeys& scene, const Job& job, std::string backend) : scene_(scene), job_(job), backend_(std::move(backend)) {
+JobKeys::JobKeys(const SceneKeys& scene, const Job& job, std::string backend)
+    : scene_(scene), job_(job), backend_(std::move(backend)) {
   const WavePlan& waves = job.waves;
   solver_ = fmt::format("{} {} {}", backend_, waves.instants_per_frame, job.exposure_reach);
   if (waves.is_still()) return;
-  solver_ += fmt::format(" {} {} {} {} {}", waves.first_time, waves.first_step, waves.steps.step, waves.steps.sweeps_per_step(), static_cast<int>(waves.steps.recurrence));
+  solver_ += fmt::format(" {} {} {} {} {}", waves.first_time, waves.first_step, waves.steps.step,
+                         waves.steps.sweeps_per_step(), static_cast<int>(waves.steps.recurrence));
 }
 
 std::string JobKeys::of_map(int map) const {
@@ -90,10 +94,12 @@ std::string JobKeys::of_map(int map) const {
 }
 
 std::string JobKeys::of_texture(const Texture& texture) const {
-  std::string text = fmt::format("{} {} {} {} {} {} {} {}", texture.size.x, texture.size.y, static_cast<int>(texture.storage), texture.is_biased, texture.grid.x,
-                                 texture.grid.y, texture.gutter, static_cast<int>(job_.scene.output.compression));
+  std::string text = fmt::format("{} {} {} {} {} {} {} {}", texture.size.x, texture.size.y,
+                                 static_cast<int>(texture.storage), texture.is_biased, texture.grid.x, texture.grid.y,
+                                 texture.gutter, static_cast<int>(job_.scene.output.compression));
   for (const TextureChannel& channel : texture.channels)
-    text += fmt::format(" {} {} {} {}", of_map(channel.map), channel.channel, channel.is_flipped, job_.textures.maps[channel.map].reach.value_or(0));
+    text += fmt::format(" {} {} {} {}", of_map(channel.map), channel.channel, channel.is_flipped,
+                        job_.textures.maps[channel.map].reach.value_or(0));
   return checksum_of_text(text);
 }
 

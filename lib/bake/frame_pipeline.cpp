@@ -17,7 +17,8 @@ struct Slot {
 
 class FramePipeline {
  public:
-  FramePipeline(const Job& job, FrameSpan frames, Device& device, ClipWriter& writer, const ProgressListener& on_progress)
+  FramePipeline(const Job& job, FrameSpan frames, Device& device, ClipWriter& writer,
+                const ProgressListener& on_progress)
       : job_(job),
         frames_(frames),
         device_(device),
@@ -45,15 +46,18 @@ class FramePipeline {
         slots_.size(),
         tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, start) &
             tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, [&](Slot* slot) { return write(slot); }) &
-            tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order,
-                                          [&](Slot* slot) { report([&] { frames_written_ = slot->frame + 1 - frames_.first; }); }));
+            tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, [&](Slot* slot) {
+              report([&] { frames_written_ = slot->frame + 1 - frames_.first; });
+            }));
     if (closes_loop) maps_.surface().move_to(job_.scene.time.frames);
     return measures_.finish();
   }
 
  private:
   StepListener step_listener() {
-    return [this](std::int64_t steps) { report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); }); };
+    return [this](std::int64_t steps) {
+      report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); });
+    };
   }
 
   Slot* render(int frame) {
@@ -97,9 +101,11 @@ class FramePipeline {
     };
     const std::scoped_lock lock(progress_mutex_);
     update();
-    const double later_steps = job_.waves.is_still() ? 0 : (job_.clip.frames - frames_.end) / job_.clip.fps / job_.waves.steps.step;
+    const double later_steps =
+        job_.waves.is_still() ? 0 : (job_.clip.frames - frames_.end) / job_.clip.fps / job_.waves.steps.step;
     const double all = work(std::max(job_.waves.step_count - later_steps, 0.0), frames_.count());
-    on_progress_({std::min(work(steps_done_, frames_written_) / std::max(all, 1e-30), 1.0), frames_written_, frames_.count()});
+    on_progress_(
+        {std::min(work(steps_done_, frames_written_) / std::max(all, 1e-30), 1.0), frames_written_, frames_.count()});
   }
 
   const Job& job_;

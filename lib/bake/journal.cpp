@@ -25,7 +25,8 @@ void write_text(OutputFile& file, const std::string& text) { file.write(std::as_
 }  // namespace
 
 std::string Journal::Stamp::lines(const std::string& file) const {
-  return fmt::format("={} {} {}\n", identity, content, file) + (receipt.key.empty() ? "" : fmt::format("*{} {} {}\n", time, receipt.key, receipt.facts));
+  return fmt::format("={} {} {}\n", identity, content, file) +
+         (receipt.key.empty() ? "" : fmt::format("*{} {} {}\n", time, receipt.key, receipt.facts));
 }
 
 Journal::Journal(fs::path folder) : folder_(std::move(folder)) { read(); }
@@ -39,7 +40,8 @@ void Journal::read() {
   read_one(folder_ / kJournalFile);
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
-    if (entry.path().filename().string().starts_with(fmt::format("{}-", kJournalFile))) read_one(parts_.emplace_back(entry.path()));
+    if (entry.path().filename().string().starts_with(fmt::format("{}-", kJournalFile)))
+      read_one(parts_.emplace_back(entry.path()));
   }
 }
 
@@ -76,7 +78,8 @@ void Journal::open(std::optional<FrameSpan> part) {
     throw Failure("{}: another bake is writing {}to this folder", folder_.string(), part ? "these frames " : "");
   read();  // again, as another bake may have finished here since
   if (part) {
-    part_.emplace(folder_ / fmt::format("{}-{}-{}", kJournalFile, part->first, part->end - 1), OutputFile::Mode::append);
+    part_.emplace(folder_ / fmt::format("{}-{}-{}", kJournalFile, part->first, part->end - 1),
+                  OutputFile::Mode::append);
     write_text(*part_, fmt::format("\n{}\n", kHeader));  // which also ends a torn line
   } else if (!is_tidy_ || !parts_.empty() || lines_ > 12 * stamps_.size() + 8) {
     join();
@@ -92,7 +95,8 @@ void Journal::join() {
     if (stamps.size() > 1) {
       const std::string identity = file_identity(folder_ / file);
       const auto is_it = [&](const Stamp& stamp) { return stamp.identity == identity; };
-      const std::string content = std::any_of(stamps.begin(), stamps.end(), is_it) ? "" : checksum_of_file(folder_ / file);
+      const std::string content =
+          std::any_of(stamps.begin(), stamps.end(), is_it) ? "" : checksum_of_file(folder_ / file);
       std::erase_if(stamps, [&](const Stamp& stamp) { return !is_it(stamp) && stamp.content != content; });
     }
     text += fmt::format("+{}\n", file) + (stamps.empty() ? "" : stamps.back().lines(file));
@@ -123,14 +127,16 @@ bool Journal::has_claimed(const std::string& file) const {
 std::vector<Journal::Stamp> Journal::stamps_of(const std::string& file) const {
   std::vector<Stamp> stamps;
   if (const std::scoped_lock lock(mutex_); stamps_.contains(file)) stamps = stamps_.at(file);
-  if (std::error_code ignored; !stamps.empty() && !fs::is_regular_file(fs::symlink_status(folder_ / file, ignored))) stamps.clear();
+  if (std::error_code ignored; !stamps.empty() && !fs::is_regular_file(fs::symlink_status(folder_ / file, ignored)))
+    stamps.clear();
   return stamps;
 }
 
 bool Journal::made(const std::string& file) const {
   const std::vector<Stamp> stamps = stamps_of(file);
   const std::string identity = stamps.empty() ? "" : file_identity(folder_ / file);
-  return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& stamp) { return stamp.identity == identity; }) || is_unchanged(file);
+  return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& stamp) { return stamp.identity == identity; }) ||
+         is_unchanged(file);
 }
 
 bool Journal::is_unchanged(const std::string& file) const { return receipt_of(file, false).has_value(); }
@@ -159,7 +165,8 @@ void Journal::append(const std::string& lines) {
 void Journal::claim(const std::string& file) { append(fmt::format("+{}\n", file)); }
 void Journal::forget(const std::string& file) { append(fmt::format("-{}\n", file)); }
 
-void Journal::stamp(const std::string& file, const fs::path& partial, std::span<const std::byte> bytes, const Receipt& receipt) {
+void Journal::stamp(const std::string& file, const fs::path& partial, std::span<const std::byte> bytes,
+                    const Receipt& receipt) {
   append(Stamp{file_identity(partial), checksum_of(bytes), time_of(partial), receipt}.lines(file));
 }
 

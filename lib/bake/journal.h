@@ -51,7 +51,8 @@ class Journal {
   std::optional<Receipt> receipt_of(const std::string& file, bool trusts_time) const;
 
   void claim(const std::string& file);
-  void stamp(const std::string& file, const std::filesystem::path& partial, std::span<const std::byte> bytes, const Receipt& receipt);
+  void stamp(const std::string& file, const std::filesystem::path& partial, std::span<const std::byte> bytes,
+             const Receipt& receipt);
   void forget(const std::string& file);
 
  private:

@@ -63,7 +63,8 @@ void to_json(nlohmann::json& json, const Measured& measured) {
 }
 
 void from_json(const nlohmann::json& json, Measured& measured) {
-  measured = {json.at("steepest"), json.contains("seam") ? std::optional(json["seam"].get<double>()) : std::nullopt, json.at("probes")};
+  measured = {json.at("steepest"), json.contains("seam") ? std::optional(json["seam"].get<double>()) : std::nullopt,
+              json.at("probes")};
 }
 
 std::vector<std::string> warnings_of(const Scene& scene, const Measured& measured) {

@@ -37,12 +37,15 @@ void remove_file(const fs::path& path) {
 }
 
 [[noreturn]] void refuse(const fs::path& path) {
-  throw InputError("{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder", path.string());
+  throw InputError(
+      "{}: ripplebake did not make this file, so it will not replace it; move it away or bake to another folder",
+      path.string());
 }
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path folder, Reuse reuse) : folder_(std::move(folder)), reuse_(reuse), journal_(folder_) {}
+OutputFolder::OutputFolder(fs::path folder, Reuse reuse)
+    : folder_(std::move(folder)), reuse_(reuse), journal_(folder_) {}
 
 // Another part may remove the manifest just as it is being looked at.
 std::optional<fs::path> OutputFolder::foreign_at(const std::string& file) const {
@@ -100,7 +103,8 @@ std::optional<nlohmann::json> OutputFolder::reuse(const std::string& file, const
   return nlohmann::json::parse(receipt->facts);
 }
 
-void OutputFolder::write(const std::string& file, std::span<const std::byte> bytes, const std::string& key, const nlohmann::json& facts) {
+void OutputFolder::write(const std::string& file, std::span<const std::byte> bytes, const std::string& key,
+                         const nlohmann::json& facts) {
   // Once another thread has failed, TBB skips tasks, and what was encoded may be incomplete.
   if (tbb::is_current_task_group_canceling()) return;
   const fs::path partial = partial_path(folder_ / file);
@@ -156,7 +160,8 @@ nlohmann::json OutputFolder::inventory() const {
 bool OutputFolder::has_all(const nlohmann::json& inventory) const {
   for (const auto& group : inventory.items()) {
     for (const std::string file : group.value()) {
-      if (group.key().empty() ? !is_present(folder_ / file) : receipt_of(file).value_or(Receipt{}).key != group.key()) return false;
+      if (group.key().empty() ? !is_present(folder_ / file) : receipt_of(file).value_or(Receipt{}).key != group.key())
+        return false;
     }
   }
   return true;

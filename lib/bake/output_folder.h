@@ -32,7 +32,8 @@ class OutputFolder {
   // The same, whatever it was written from.
   std::optional<nlohmann::json> facts_of(const std::string& file) const;
   // The file gets its name only when it is whole.
-  void write(const std::string& file, std::span<const std::byte> bytes, const std::string& key, const nlohmann::json& facts);
+  void write(const std::string& file, std::span<const std::byte> bytes, const std::string& key,
+             const nlohmann::json& facts);
   // For a file that is quick to make. One that already holds these bytes is left alone.
   void write(const std::string& file, std::span<const std::byte> bytes);
   // For a file that an engine or an artist may take over. False if it is there, and not just as the tool wrote it.

@@ -27,6 +27,7 @@ void write_record(OutputFolder& folder, const PartRecord& record);
 std::vector<PartRecord> read_records(const OutputFolder& folder);
 
 // Throws InputError, with the frames to bake, unless those of `key` cover the clip, all from one back end.
-Measured join_records(const std::vector<PartRecord>& records, const std::string& key, const Scene& scene, const std::filesystem::path& folder);
+Measured join_records(const std::vector<PartRecord>& records, const std::string& key, const Scene& scene,
+                      const std::filesystem::path& folder);
 
 }  // namespace ripplebake

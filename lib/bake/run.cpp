@@ -17,9 +17,12 @@ std::optional<FrameSpan> part_of(const BakeRequest& request, const Scene& scene)
   if (!request.frames && !request.shard) return std::nullopt;
   const FrameSpan frames = request.frames.value_or(FrameSpan{0, scene.time.frames});
   if (frames.end > scene.time.frames)
-    throw InputError("--frames {}-{}: the frames of {} are 0 to {}", frames.first, frames.end - 1, scene.name, scene.time.frames - 1);
+    throw InputError("--frames {}-{}: the frames of {} are 0 to {}", frames.first, frames.end - 1, scene.name,
+                     scene.time.frames - 1);
   const Shard shard = request.shard.value_or(Shard{});
-  const auto start_of = [&](std::int64_t index) { return frames.first + static_cast<int>(frames.count() * index / shard.count); };
+  const auto start_of = [&](std::int64_t index) {
+    return frames.first + static_cast<int>(frames.count() * index / shard.count);
+  };
   return FrameSpan{start_of(shard.index), start_of(shard.index + 1)};
 }
 
@@ -27,8 +30,9 @@ std::vector<std::string> notes_of(const Job& job) {
   std::vector<std::string> notes = job.shore.notes;
   notes.insert(notes.end(), job.scene.notes.begin(), job.scene.notes.end());
   if (job.convergence) {
-    notes.push_back(fmt::format("the river settled{} with {:.4g} m³/s, within {:.2g}% at every section", job.convergence->is_averaged ? " in the mean" : "",
-                                job.convergence->discharge, 100 * job.convergence->discharge_error));
+    notes.push_back(fmt::format("the river settled{} with {:.4g} m³/s, within {:.2g}% at every section",
+                                job.convergence->is_averaged ? " in the mean" : "", job.convergence->discharge,
+                                100 * job.convergence->discharge_error));
   }
   return notes;
 }
@@ -60,11 +64,13 @@ void announce(const Job& job, const Backend& backend, const BakeListener& listen
   const Scene& scene = job.scene;
   std::vector<std::string> work = scene.output.shore_maps;
   if (!job.wave_maps.empty())
-    work.push_back(fmt::format("{} frame{} of {}", job.clip.frames, job.clip.frames == 1 ? "" : "s", fmt::join(scene.output.wave_maps, ", ")));
-  listener.on_note(fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "), scene.texels.width, scene.texels.height,
-                               100 * job.shore.water_share));
+    work.push_back(fmt::format("{} frame{} of {}", job.clip.frames, job.clip.frames == 1 ? "" : "s",
+                               fmt::join(scene.output.wave_maps, ", ")));
+  listener.on_note(fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "),
+                               scene.texels.width, scene.texels.height, 100 * job.shore.water_share));
   for (const std::string& note : notes_of(job)) listener.on_note(note);
-  listener.on_note(fmt::format("back end: {} ({}){}{}", backend.name(), backend.description, backend.reason.empty() ? "" : ": ", backend.reason));
+  listener.on_note(fmt::format("back end: {} ({}){}{}", backend.name(), backend.description,
+                               backend.reason.empty() ? "" : ": ", backend.reason));
 }
 
 // Tells of each warning once, as soon as it is known.
@@ -85,11 +91,12 @@ Report with_totals(Report report, const OutputFolder& folder, bool is_whole, Clo
   if (is_whole) report["manifest"] = (folder.path() / kManifestFile).string();
   // The manifest is not counted.
   const bool has_written = folder.files_written() > 0;
-  report.update({{"output", folder.path().string()},
-                 {"up_to_date", !has_written},
-                 {"files", folder.files_written() - (is_whole && has_written ? 1 : 0)},
-                 {"bytes", folder.bytes_written() - (is_whole && has_written ? fs::file_size(folder.path() / kManifestFile) : 0)},
-                 {"seconds", std::chrono::duration<double>(Clock::now() - started).count()}});
+  report.update(
+      {{"output", folder.path().string()},
+       {"up_to_date", !has_written},
+       {"files", folder.files_written() - (is_whole && has_written ? 1 : 0)},
+       {"bytes", folder.bytes_written() - (is_whole && has_written ? fs::file_size(folder.path() / kManifestFile) : 0)},
+       {"seconds", std::chrono::duration<double>(Clock::now() - started).count()}});
   return report;
 }
 
@@ -106,7 +113,8 @@ Report with_estimate(Report report, std::size_t files, const Backend& backend, c
 
 }  // namespace
 
-Report bake_scene(Scene scene, const fs::path& path, const BakeRequest& request, Backends& backends, const BakeListener& listener) {
+Report bake_scene(Scene scene, const fs::path& path, const BakeRequest& request, Backends& backends,
+                  const BakeListener& listener) {
   const Clock::time_point started = Clock::now();
   const std::optional<FrameSpan> part = part_of(request, scene);
   const SceneKeys scene_keys(scene);
@@ -153,10 +161,12 @@ Report bake_scene(Scene scene, const fs::path& path, const BakeRequest& request,
 Report merge_folder(const fs::path& path, const BakeListener& listener) {
   const Clock::time_point started = Clock::now();
   OutputFolder folder(path, Reuse::by_content);
-  if (std::error_code ignored; !fs::is_directory(path / kPartsFolder, ignored) || fs::is_empty(path / kPartsFolder, ignored)) {
+  if (std::error_code ignored;
+      !fs::is_directory(path / kPartsFolder, ignored) || fs::is_empty(path / kPartsFolder, ignored)) {
     const std::optional<nlohmann::json> facts = folder.facts_of(kManifestFile);
     if (!facts || !facts->contains("files") || !folder.has_all((*facts)["files"]))
-      throw InputError("{}: there are no parts here, from `bake --frames` or `bake --shard`, and no whole bake", path.string());
+      throw InputError("{}: there are no parts here, from `bake --frames` or `bake --shard`, and no whole bake",
+                       path.string());
     return with_totals(Report::parse((*facts)["report"].get<std::string>()), folder, true, started);
   }
   folder.open();

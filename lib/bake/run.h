@@ -27,7 +27,8 @@ struct BakeListener {
 inline std::string default_output(const Scene& scene) { return "baked/" + scene.name; }
 
 // docs/commands.md lists the report's keys.
-Report bake_scene(Scene scene, const std::filesystem::path& path, const BakeRequest& request, Backends& backends, const BakeListener& listener);
+Report bake_scene(Scene scene, const std::filesystem::path& path, const BakeRequest& request, Backends& backends,
+                  const BakeListener& listener);
 Report merge_folder(const std::filesystem::path& path, const BakeListener& listener);
 
 }  // namespace ripplebake

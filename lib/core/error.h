@@ -27,7 +27,11 @@ class Failure : public std::runtime_error {
 inline constexpr int kFailedStatus = 1;
 inline constexpr int kBadInputStatus = 2;
 
-inline int status_of(const std::exception& error) { return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInputStatus : kFailedStatus; }
-inline std::string message_of(const std::exception& error) { return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what(); }
+inline int status_of(const std::exception& error) {
+  return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInputStatus : kFailedStatus;
+}
+inline std::string message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
 
 }  // namespace ripplebake

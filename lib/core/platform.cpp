@@ -2,14 +2,14 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <linux/fs.h>
 #include <link.h>
+#include <linux/fs.h>
 #include <spawn.h>
-#include <sys/wait.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -91,7 +91,8 @@ ProgramResult run_program(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
   std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Failure("cannot run {}: {}", words[0], std::generic_category().message(errno));
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw Failure("cannot run {}: {}", words[0], std::generic_category().message(errno));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
@@ -114,7 +115,8 @@ void* load_module_function(const std::string& name, const char* function) {
   Dl_info symbol{};
   link_map* holder = nullptr;
   dladdr1(&kFlushBits, &symbol, reinterpret_cast<void**>(&holder), RTLD_DL_LINKMAP);
-  const auto prefix = (*holder->l_name != 0 ? std::filesystem::canonical(holder->l_name) : program_path()).parent_path().parent_path();
+  const auto prefix =
+      (*holder->l_name != 0 ? std::filesystem::canonical(holder->l_name) : program_path()).parent_path().parent_path();
   const auto path = prefix / "lib" / "ripplebake" / (name + ".so");
   void* module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* address = module != nullptr ? dlsym(module, function) : nullptr;
@@ -161,7 +163,9 @@ void OutputFile::truncate() {
 
 // A file system that has no locks cannot say that the file is held.
 bool OutputFile::try_lock(std::int64_t first, std::int64_t count) {
-  struct flock bytes {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = count};
+  struct flock bytes {
+    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = count
+  };
   return fcntl(descriptor_, F_OFD_SETLK, &bytes) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 #include <array>
 #include <cctype>
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 namespace ripplebake {
 namespace {
@@ -42,7 +42,8 @@ std::vector<std::string> split_lines(const std::string& text) {
 }
 
 std::string replaced(std::string text, std::string_view part, std::string_view by) {
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size())) text.replace(at, part.size(), by);
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size()))
+    text.replace(at, part.size(), by);
   return text;
 }
 

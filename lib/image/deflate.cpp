@@ -108,18 +108,23 @@ bool is_noise(std::span<const std::uint8_t> bytes, std::size_t stride, double sh
 
 std::uint8_t* deflate_run(std::span<const std::uint8_t> bytes, bool as_noise, bool is_last, std::uint8_t* out) {
   if (std::uint8_t* end = as_noise ? code_noise(bytes, is_last, out) : nullptr) return end;
+  // With nothing before its input, ISA-L hashes an address by mistake, and its output varies from run to run. So the
+  // first byte goes in a stored block, and is its dictionary.
+  out = std::copy_n(std::array<std::uint8_t, 6>{0, 1, 0, 0xfe, 0xff, bytes[0]}.begin(), 6, out);
   isal_zstream& stream = scratch().stream;
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf = scratch().level_buffer.data();
   stream.level_buf_size = scratch().level_buffer.size();
   stream.end_of_stream = is_last ? 1 : 0;
   stream.flush = FULL_FLUSH;
-  stream.next_in = const_cast<std::uint8_t*>(bytes.data());  // it is only read
-  stream.avail_in = bytes.size();
+  stream.next_in = const_cast<std::uint8_t*>(bytes.data()) + 1;  // it is only read
+  stream.avail_in = bytes.size() - 1;
   stream.next_out = out;
-  stream.avail_out = deflated_size_at_most(bytes.size());
-  if (isal_deflate_stateless(&stream) != COMP_OK) throw Failure("could not compress a picture");
+  stream.avail_out = deflated_size_at_most(bytes.size()) - 6;
+  if (isal_deflate_set_dict(&stream, stream.next_in - 1, 1) != COMP_OK || isal_deflate(&stream) != COMP_OK ||
+      stream.avail_out == 0)
+    throw Failure("could not compress a picture");
   return stream.next_out;
 }
 

@@ -11,7 +11,9 @@ namespace ripplebake {
 
 std::vector<std::filesystem::path> buffers_of_mesh(const std::filesystem::path& file) {
   std::vector<std::filesystem::path> buffers;
-  if (std::error_code ignored; lower_case(file.extension().string()) != ".gltf" || !std::filesystem::is_regular_file(file, ignored)) return buffers;
+  if (std::error_code ignored;
+      lower_case(file.extension().string()) != ".gltf" || !std::filesystem::is_regular_file(file, ignored))
+    return buffers;
   const auto gltf = nlohmann::json::parse(std::ifstream(file, std::ios::binary), nullptr, false);
   if (!gltf.contains("buffers")) return buffers;
   for (const nlohmann::json& buffer : gltf["buffers"]) {

@@ -27,9 +27,12 @@ std::vector<std::string> scene_files(const std::vector<std::string>& scenes) {
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(given, error)) {
       const char first = entry.path().filename().string()[0];
-      if (lower_case(entry.path().extension().string()) == ".json" && first != '_' && first != '.') found.insert(entry.path().string());
+      if (lower_case(entry.path().extension().string()) == ".json" && first != '_' && first != '.')
+        found.insert(entry.path().string());
     }
-    if (found.empty()) throw InputError("{}: {}", given, error ? "cannot read: " + error.message() : "there is no .json scene in this folder");
+    if (found.empty())
+      throw InputError("{}: {}", given,
+                       error ? "cannot read: " + error.message() : "there is no .json scene in this folder");
     files.insert(files.end(), found.begin(), found.end());
   }
   return files;
@@ -64,9 +67,12 @@ std::vector<Variant> variants_of(const std::vector<std::string>& sweeps) {
   std::vector<Variant> variants(1);
   for (const std::string& sweep : sweeps) {
     const std::size_t equals = sweep.find('=');
-    const std::vector<std::string> values = equals == std::string::npos ? std::vector<std::string>{} : values_of(sweep.substr(equals + 1));
-    if (values.empty() || equals == 0) throw InputError("--sweep {}: expected KEY=VALUE,VALUE..., such as water.depth=0.2,0.5", sweep);
-    if (variants.size() * values.size() > kMostScenes) throw InputError("--sweep {}: past the limit of 100,000 scenes in a batch", sweep);
+    const std::vector<std::string> values =
+        equals == std::string::npos ? std::vector<std::string>{} : values_of(sweep.substr(equals + 1));
+    if (values.empty() || equals == 0)
+      throw InputError("--sweep {}: expected KEY=VALUE,VALUE..., such as water.depth=0.2,0.5", sweep);
+    if (variants.size() * values.size() > kMostScenes)
+      throw InputError("--sweep {}: past the limit of 100,000 scenes in a batch", sweep);
     const std::string key = sweep.substr(0, equals);
     for (const Variant& earlier : std::exchange(variants, {})) {
       for (const std::string& value : values) {
@@ -87,7 +93,8 @@ BatchItem survey(const std::string& file, std::vector<std::string> settings, con
     item.name = scene.name + variant.suffix;
     item.is_small = scene.texels.cells() <= 256 * 256;
     item.frames = scene.has_waves() ? scene.time.frames : 1;
-    if (!variant.suffix.empty()) item.settings.push_back("name=" + json(item.name).dump(-1, ' ', false, json::error_handler_t::replace));
+    if (!variant.suffix.empty())
+      item.settings.push_back("name=" + json(item.name).dump(-1, ' ', false, json::error_handler_t::replace));
   } catch (const InputError& error) {
     item.error = error.what();
   }
@@ -108,38 +115,47 @@ Report bake_item(const BatchItem& item, const fs::path& folder, const BakeReques
 std::string as_xml(const std::string& text) {
   std::string xml;
   // By way of JSON, which mends any bytes that are not UTF-8.
-  for (const unsigned char letter : json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>()) {
-    const bool is_plain = letter >= ' ' && std::string_view("<>&\"").find(static_cast<char>(letter)) == std::string_view::npos;
-    xml += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("&#{};", letter >= ' ' || letter == '\n' ? letter : 0xfffd);
+  for (const unsigned char letter :
+       json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>()) {
+    const bool is_plain =
+        letter >= ' ' && std::string_view("<>&\"").find(static_cast<char>(letter)) == std::string_view::npos;
+    xml += is_plain ? std::string(1, static_cast<char>(letter))
+                    : fmt::format("&#{};", letter >= ' ' || letter == '\n' ? letter : 0xfffd);
   }
   return xml;
 }
 
 }  // namespace
 
-std::vector<BatchItem> list_batch(const std::vector<std::string>& scenes, const std::vector<std::string>& settings, const std::vector<std::string>& sweeps) {
+std::vector<BatchItem> list_batch(const std::vector<std::string>& scenes, const std::vector<std::string>& settings,
+                                  const std::vector<std::string>& sweeps) {
   const std::vector<std::string> files = scene_files(scenes);
   const std::vector<Variant> variants = variants_of(sweeps);
   if (files.size() * variants.size() > kMostScenes) throw InputError("past the limit of 100,000 scenes in a batch");
   std::vector<BatchItem> items(files.size() * variants.size());
-  tbb::parallel_for(std::size_t{0}, items.size(), [&](std::size_t i) { items[i] = survey(files[i / variants.size()], settings, variants[i % variants.size()]); });
+  tbb::parallel_for(std::size_t{0}, items.size(), [&](std::size_t i) {
+    items[i] = survey(files[i / variants.size()], settings, variants[i % variants.size()]);
+  });
 
   // Whatever their letters' case, as on Windows and macOS those would share a folder.
   std::map<std::string, const BatchItem*> by_name;
   for (const BatchItem& item : items) {
     if (!item.error.empty()) continue;
     const auto [named, is_new] = by_name.emplace(lower_case(item.name), &item);
-    if (!is_new) throw InputError("{} and {}: both are named \"{}\", so they would share a folder; give one another \"name\"", named->second->scene, item.scene, item.name);
+    if (!is_new)
+      throw InputError("{} and {}: both are named \"{}\", so they would share a folder; give one another \"name\"",
+                       named->second->scene, item.scene, item.name);
   }
   return items;
 }
 
 Report failed_report(const BatchItem& item, int status, const std::string& message) {
-  return {{"ok", false}, {"name", item.name}, {"scene", item.scene}, {"status", status}, {"errors", split_lines(message)}};
+  return {
+      {"ok", false}, {"name", item.name}, {"scene", item.scene}, {"status", status}, {"errors", split_lines(message)}};
 }
 
-std::vector<Report> bake_batch(const std::vector<BatchItem>& items, const fs::path& folder, const BakeRequest& request, Backends& backends,
-                               const std::function<void(const Report&)>& on_done) {
+std::vector<Report> bake_batch(const std::vector<BatchItem>& items, const fs::path& folder, const BakeRequest& request,
+                               Backends& backends, const std::function<void(const Report&)>& on_done) {
   std::vector<Report> reports(items.size());
   std::mutex mutex;
   const auto bake = [&](std::size_t i) {
@@ -148,9 +164,12 @@ std::vector<Report> bake_batch(const std::vector<BatchItem>& items, const fs::pa
     on_done(reports[i]);
   };
   const auto is_beside_others = [&](std::size_t i) { return items[i].is_small && backends.wish().named() != "vulkan"; };
-  tbb::parallel_for(std::size_t{0}, items.size(), std::size_t{1}, [&](std::size_t i) {
-    if (is_beside_others(i)) bake(i);
-  }, tbb::simple_partitioner());
+  tbb::parallel_for(
+      std::size_t{0}, items.size(), std::size_t{1},
+      [&](std::size_t i) {
+        if (is_beside_others(i)) bake(i);
+      },
+      tbb::simple_partitioner());
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (!is_beside_others(i)) bake(i);
   }
@@ -167,12 +186,16 @@ std::string junit_report(const std::vector<Report>& reports) {
       return as_xml(text);
     };
     failures += report["ok"] ? 0 : 1;
-    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n", as_xml(report["scene"]), as_xml(report["name"]), report.value("seconds", 0.0),
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                         as_xml(report["scene"]), as_xml(report["name"]), report.value("seconds", 0.0),
                          report["ok"] ? fmt::format("<system-err>{}</system-err>", lines("warnings"))
-                                      : fmt::format("<failure message=\"{}\">{}</failure>", as_xml(report["errors"].at(0)), lines("errors")));
+                                      : fmt::format("<failure message=\"{}\">{}</failure>",
+                                                    as_xml(report["errors"].at(0)), lines("errors")));
   }
-  return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  {} tests=\"{}\" failures=\"{}\" errors=\"0\">\n{}  </testsuite>\n</testsuites>\n", kJunitMark,
-                     reports.size(), failures, cases);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  {} tests=\"{}\" failures=\"{}\" errors=\"0\">\n{}  "
+      "</testsuite>\n</testsuites>\n",
+      kJunitMark, reports.size(), failures, cases);
 }
 
 }  // namespace ripplebake

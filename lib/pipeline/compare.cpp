@@ -25,7 +25,8 @@ std::set<std::string> bakes_in(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     if (fs::exists(entry.path() / kManifestFile, ignored)) names.insert(entry.path().filename().string() + "/");
   }
-  if (names.empty()) throw InputError("{}: there is no finished bake in this folder, nor in those within it", folder.string());
+  if (names.empty())
+    throw InputError("{}: there is no finished bake in this folder, nor in those within it", folder.string());
   return names;
 }
 
@@ -35,14 +36,16 @@ struct Difference {
   Cell texel;
 };
 
-void note_differences(const MapFrame& first, const MapFrame& second, int frame, std::map<std::string, Difference>& worst) {
+void note_differences(const MapFrame& first, const MapFrame& second, int frame,
+                      std::map<std::string, Difference>& worst) {
   for (const auto& [name, map] : first) {
     Difference& most = worst[name];
     const std::vector<Vec3>& others = second.at(name).values.values;
     for (std::size_t i = 0; i < others.size(); ++i) {
       const Vec3 gap = map.values.values[i] - others[i];
       const double size = std::max({std::abs(gap.x), std::abs(gap.y), std::abs(gap.z)});
-      if (size > most.size) most = {size, frame, {static_cast<int>(i % map.values.width), static_cast<int>(i / map.values.width)}};
+      if (size > most.size)
+        most = {size, frame, {static_cast<int>(i % map.values.width), static_cast<int>(i / map.values.width)}};
     }
   }
 }
@@ -53,28 +56,34 @@ json outline_of(const Baked& baked) {
   if (baked.has_clip()) outline.update({{"frames", baked.frames}, {"fps", baked.fps}, {"loop", baked.loops}});
   for (const std::string& map : baked.maps()) {
     for (int channel = 0; channel < 3; ++channel) {
-      if (const std::optional<BakedChannel> found = baked.find(map, channel)) outline[map + " resolution"] = {found->texture->size.x, found->texture->size.y};
+      if (const std::optional<BakedChannel> found = baked.find(map, channel))
+        outline[map + " resolution"] = {found->texture->size.x, found->texture->size.y};
     }
   }
   return outline;
 }
 
-void compare_one(const BakeReader& first, const BakeReader& second, double tolerance, const std::string& label, std::vector<std::string>& lines) {
+void compare_one(const BakeReader& first, const BakeReader& second, double tolerance, const std::string& label,
+                 std::vector<std::string>& lines) {
   const json ours = outline_of(first.baked());
   const json theirs = outline_of(second.baked());
   json both = ours;
   both.update(theirs);
-  const auto shown = [](const json& outline, const std::string& key) { return outline.contains(key) ? outline[key].dump() : "none"; };
+  const auto shown = [](const json& outline, const std::string& key) {
+    return outline.contains(key) ? outline[key].dump() : "none";
+  };
   for (const auto& item : both.items()) {
     if (shown(ours, item.key()) != shown(theirs, item.key()))
-      lines.push_back(fmt::format("{}{}: {} against {}", label, item.key(), shown(ours, item.key()), shown(theirs, item.key())));
+      lines.push_back(
+          fmt::format("{}{}: {} against {}", label, item.key(), shown(ours, item.key()), shown(theirs, item.key())));
   }
   if (ours != theirs) return;
 
   std::vector<std::map<std::string, Difference>> by_frame(first.baked().has_clip() ? first.baked().frames : 1);
   note_differences(first.singles(), second.singles(), 0, by_frame[0]);
   tbb::parallel_for(0, static_cast<int>(by_frame.size()), [&](int frame) {
-    tbb::this_task_arena::isolate([&] { note_differences(first.frame(frame), second.frame(frame), frame, by_frame[frame]); });
+    tbb::this_task_arena::isolate(
+        [&] { note_differences(first.frame(frame), second.frame(frame), frame, by_frame[frame]); });
   });
   for (auto [map, most] : by_frame[0]) {
     for (auto& of_frame : by_frame) {
@@ -83,15 +92,17 @@ void compare_one(const BakeReader& first, const BakeReader& second, double toler
     const Range range = first.baked().range_of(map);
     const double share = most.size / std::max(range.high - range.low, 1e-30);
     if (share > tolerance) {
-      lines.push_back(fmt::format("{}{}: differs by {:.3g}, which is {:.3g} of its range, at texel ({}, {}) of frame {}", label, map, most.size, share, most.texel.x,
-                                  most.texel.y, most.frame));
+      lines.push_back(
+          fmt::format("{}{}: differs by {:.3g}, which is {:.3g} of its range, at texel ({}, {}) of frame {}", label,
+                      map, most.size, share, most.texel.x, most.texel.y, most.frame));
     }
   }
 }
 
 void collect_files(const json& part, std::vector<std::string>& files) {
   for (const auto& item : part.items()) {
-    const bool names_files = item.key() == "files" || item.key() == "mesh" || item.key() == "probes" || item.key() == "events";
+    const bool names_files =
+        item.key() == "files" || item.key() == "mesh" || item.key() == "probes" || item.key() == "events";
     for (const json& value : names_files ? item.value() : json::array()) {
       if (value.is_string()) files.push_back(value);
     }
@@ -108,10 +119,13 @@ json checksums_in(const fs::path& folder) {
     std::vector<std::string> files;
     collect_files(manifest, files);
     std::vector<std::string> sums(files.size());
-    tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) { sums[i] = checksum_of_file(folder / bake / files[i]); });
+    tbb::parallel_for(std::size_t{0}, files.size(),
+                      [&](std::size_t i) { sums[i] = checksum_of_file(folder / bake / files[i]); });
     for (std::size_t i = 0; i < files.size(); ++i) {
-      if (fs::exists(folder / bake / files[i])) checksums[bake + files[i]] = sums[i];
-      else checksums[bake + files[i]] = "missing";
+      if (fs::exists(folder / bake / files[i]))
+        checksums[bake + files[i]] = sums[i];
+      else
+        checksums[bake + files[i]] = "missing";
     }
   }
   return checksums;
@@ -129,7 +143,8 @@ std::vector<std::string> compare_bakes(const fs::path& first, const fs::path& se
     if (ours.contains(bake) && theirs.contains(bake)) {
       compare_one(BakeReader(first / bake), BakeReader(second / bake), tolerance, bake, lines);
     } else {
-      lines.push_back(fmt::format("{}{}: only in {}", bake, kManifestFile, (ours.contains(bake) ? first : second).string()));
+      lines.push_back(
+          fmt::format("{}{}: only in {}", bake, kManifestFile, (ours.contains(bake) ? first : second).string()));
     }
   }
   return lines;
@@ -138,9 +153,12 @@ std::vector<std::string> compare_bakes(const fs::path& first, const fs::path& se
 std::string lock_text(const fs::path& folder) {
   const json checksums = checksums_in(folder);
   for (const auto& item : checksums.items()) {
-    if (item.value() == "missing") throw InputError("{}: missing, though its manifest lists it; bake again", (folder / item.key()).string());
+    if (item.value() == "missing")
+      throw InputError("{}: missing, though its manifest lists it; bake again", (folder / item.key()).string());
   }
-  return nlohmann::ordered_json{{"ripplebake_lock", 1}, {"files", checksums}}.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
+  return nlohmann::ordered_json{{"ripplebake_lock", 1}, {"files", checksums}}.dump(2, ' ', false,
+                                                                                   json::error_handler_t::replace) +
+         "\n";
 }
 
 std::vector<std::string> compare_with_lock(const fs::path& folder, const fs::path& lock) {
@@ -156,7 +174,10 @@ std::vector<std::string> compare_with_lock(const fs::path& folder, const fs::pat
   for (const auto& item : all.items()) {
     const json now = found.value(item.key(), "missing");
     if (now == locked["files"].value(item.key(), json())) continue;
-    lines.push_back(fmt::format("{}: {}", item.key(), now == "missing" ? "missing" : locked["files"].contains(item.key()) ? "changed" : "new"));
+    lines.push_back(fmt::format("{}: {}", item.key(),
+                                now == "missing"                       ? "missing"
+                                : locked["files"].contains(item.key()) ? "changed"
+                                                                       : "new"));
   }
   return lines;
 }

@@ -9,7 +9,8 @@
 namespace ripplebake {
 
 // By their maps' decoded values, so the formats and layouts may differ. `tolerance` is a share of each map's range.
-std::vector<std::string> compare_bakes(const std::filesystem::path& first, const std::filesystem::path& second, double tolerance);
+std::vector<std::string> compare_bakes(const std::filesystem::path& first, const std::filesystem::path& second,
+                                       double tolerance);
 
 inline constexpr const char* kLockMark = R"("ripplebake_lock")";
 // It holds no path of the machine, and no version, so it changes only when an asset does.

@@ -15,7 +15,9 @@ std::string quoted_for_shell(const std::string& word) { return "'" + replaced(wo
 
 // Each task sets its own words, and then all run them alike.
 std::string array_script(const std::vector<Words>& tasks, const SlurmRequest& request) {
-  std::string script = fmt::format("#!/bin/sh\n# Made by ripplebake.\ncd {} || exit 1\ncase \"$SLURM_ARRAY_TASK_ID\" in\n", quoted_for_shell(fs::current_path().string()));
+  std::string script =
+      fmt::format("#!/bin/sh\n# Made by ripplebake.\ncd {} || exit 1\ncase \"$SLURM_ARRAY_TASK_ID\" in\n",
+                  quoted_for_shell(fs::current_path().string()));
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     script += fmt::format("  {}) set --", i);
     for (const std::string& word : tasks[i]) script += " " + quoted_for_shell(word);
@@ -29,7 +31,8 @@ if [ "$status" -ne 0 ] && [ "$status" -ne 2 ] && [ "${{SLURM_RESTART_COUNT:-0}}"
   scontrol requeue "${{SLURM_ARRAY_JOB_ID}}_$SLURM_ARRAY_TASK_ID"
 fi
 exit "$status"
-)", quoted_for_shell(program_path().string()), request.retries);
+)",
+                              quoted_for_shell(program_path().string()), request.retries);
 }
 
 struct Submission {
@@ -38,10 +41,16 @@ struct Submission {
 };
 
 Submission submit(const fs::path& script, std::size_t tasks, const SlurmRequest& request, const Words& own_options) {
-  Words words{"sbatch", "--parsable", "--requeue", "--open-mode=append", "--job-name=ripplebake-" + script.stem().string(),
-              fmt::format("--array=0-{}", tasks - 1), "--output=" + replaced(script.parent_path().string(), "%", "%%") + "/%A_%a.log"};
+  Words words{"sbatch",
+              "--parsable",
+              "--requeue",
+              "--open-mode=append",
+              "--job-name=ripplebake-" + script.stem().string(),
+              fmt::format("--array=0-{}", tasks - 1),
+              "--output=" + replaced(script.parent_path().string(), "%", "%%") + "/%A_%a.log"};
   if (request.threads) words.push_back(fmt::format("--cpus-per-task={}", *request.threads));
-  for (const Words* more : {&request.sbatch_options, &own_options}) words.insert(words.end(), more->begin(), more->end());
+  for (const Words* more : {&request.sbatch_options, &own_options})
+    words.insert(words.end(), more->begin(), more->end());
   words.push_back(script.string());
   const ProgramResult result = run_program(words);
   const std::string job = result.output.substr(0, result.output.find_first_not_of("0123456789"));
@@ -51,7 +60,8 @@ Submission submit(const fs::path& script, std::size_t tasks, const SlurmRequest&
 
 }  // namespace
 
-Report submit_batch(const std::vector<BatchItem>& items, const fs::path& folder, const SlurmRequest& request, bool is_dry_run) {
+Report submit_batch(const std::vector<BatchItem>& items, const fs::path& folder, const SlurmRequest& request,
+                    bool is_dry_run) {
   std::vector<Words> bakes;
   std::vector<Words> merges;
   for (const BatchItem& item : items) {
@@ -83,7 +93,10 @@ Report submit_batch(const std::vector<BatchItem>& items, const fs::path& folder,
   Words after{"--dependency=afterany:" + baking.job};
   if (request.waits) after.emplace_back("--wait");
   const Submission merging = submit(own.path() / names[1], merges.size(), request, after);
-  report.update({{"ok", merging.status == 0}, {"bake_job", baking.job}, {"merge_job", merging.job}, {"logs", own.path().string()}});
+  report.update({{"ok", merging.status == 0},
+                 {"bake_job", baking.job},
+                 {"merge_job", merging.job},
+                 {"logs", own.path().string()}});
   return report;
 }
 

@@ -16,6 +16,7 @@ struct SlurmRequest {
 
 // The scripts and the tasks' logs go in `folder`/.slurm. The items must all have loaded. With `is_dry_run` the report
 // holds the scripts, and nothing is written or submitted.
-Report submit_batch(const std::vector<BatchItem>& items, const std::filesystem::path& folder, const SlurmRequest& request, bool is_dry_run);
+Report submit_batch(const std::vector<BatchItem>& items, const std::filesystem::path& folder,
+                    const SlurmRequest& request, bool is_dry_run);
 
 }  // namespace ripplebake

@@ -27,7 +27,9 @@ Vec3 MapPicture::at(float east, float north) const {
 }
 
 BakeReader::BakeReader(const std::filesystem::path& folder)
-    : folder_(folder), manifest_(read_manifest(folder)), baked_(read_baked(manifest_, (folder / kManifestFile).string())) {
+    : folder_(folder),
+      manifest_(read_manifest(folder)),
+      baked_(read_baked(manifest_, (folder / kManifestFile).string())) {
   for (const BakedTexture& texture : baked_.textures) {
     if (!texture.is_clip) unpack(texture, open(texture, 0), 0, singles_);
     if (texture.is_clip && !texture.is_sequence()) sheets_.emplace(texture.name, open(texture, 0));

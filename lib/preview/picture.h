@@ -34,8 +34,7 @@ class Picture {
   // Each part from 0 to 1, as a screen shows it.
   void set(int x, int y, Vec3 shown) {
     const std::array parts{shown.z, shown.y, shown.x};
-    for (int i = 0; i < 3; ++i)
-      line(y, i)[x] = static_cast<std::uint8_t>(255.99f * std::clamp(parts[i], 0.0f, 1.0f));
+    for (int i = 0; i < 3; ++i) line(y, i)[x] = static_cast<std::uint8_t>(255.99f * std::clamp(parts[i], 0.0f, 1.0f));
   }
 
   // Through a film's soft shoulder, and then sRGB's curve with a little more contrast.

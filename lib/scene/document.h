@@ -12,7 +12,7 @@ namespace ripplebake {
 struct Document {
   nlohmann::json root = nlohmann::json::object();
   Origins origins;
-  std::string stem;  // of the file, or the preset's name
+  std::string stem;                           // of the file, or the preset's name
   std::vector<std::filesystem::path> layers;  // the scene's file, and those that it extends
   std::vector<std::filesystem::path> inputs;  // that its keys name, once it is validated
   Problems problems;

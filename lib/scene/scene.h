@@ -175,8 +175,8 @@ struct Scene {
   Output output;
 
   std::shared_ptr<const nlohmann::json> resolved;  // every default filled in, and paths absolute
-  std::vector<std::filesystem::path> layers;  // its own file, and those that it extends
-  std::vector<std::filesystem::path> inputs;  // the files that its keys name, each once
+  std::vector<std::filesystem::path> layers;       // its own file, and those that it extends
+  std::vector<std::filesystem::path> inputs;       // the files that its keys name, each once
   Origins origins;
   std::vector<std::string> warnings;  // settings that have no effect in this scene
   std::vector<std::string> notes;     // what was changed to fit a loop or a tile

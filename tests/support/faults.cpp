@@ -16,7 +16,8 @@ namespace {
 
 class Allowance {
  public:
-  explicit Allowance(const char* variable) : left_(std::getenv(variable) != nullptr ? std::atoll(std::getenv(variable)) : 1LL << 60) {}
+  explicit Allowance(const char* variable)
+      : left_(std::getenv(variable) != nullptr ? std::atoll(std::getenv(variable)) : 1LL << 60) {}
   bool takes(long long amount) { return (left_ -= amount) >= 0; }
 
  private:
@@ -39,7 +40,8 @@ VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* work, Vk
   return submits.takes(1) ? real_submit(queue, count, work, fence) : VK_ERROR_DEVICE_LOST;
 }
 
-VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* callbacks,
+                  VkDeviceMemory* memory) {
   static Allowance allocations("FAULT_ALLOCATIONS");
   return allocations.takes(1) ? real_allocate(device, info, callbacks, memory) : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
@@ -56,7 +58,9 @@ PFN_vkVoidFunction wrapped(std::string_view name, PFN_vkVoidFunction real) {
   return name == "vkGetDeviceProcAddr" ? swap(real_device_function, &device_function) : real;
 }
 
-PFN_vkVoidFunction device_function(VkDevice device, const char* name) { return wrapped(name, real_device_function(device, name)); }
+PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
+  return wrapped(name, real_device_function(device, name));
+}
 
 }  // namespace
 
@@ -73,6 +77,7 @@ extern "C" ssize_t pwrite(int file, const void* bytes, std::size_t count, off_t 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char* name) {
-  static const auto real = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(dlopen(RIPPLEBAKE_VULKAN_LOADER, RTLD_NOW), "vkGetInstanceProcAddr"));
+  static const auto real = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
+      dlsym(dlopen(RIPPLEBAKE_VULKAN_LOADER, RTLD_NOW), "vkGetInstanceProcAddr"));
   return wrapped(name, real(instance, name));
 }

@@ -22,7 +22,9 @@ struct PondFolder : Workspace {
       "time": {"frames": 12}, "output": {"maps": ["height", "caustics", "sdf"]}})");
   }
 
-  Run bake(const std::string& arguments = "", const std::string& before = "") const { return run("bake pond.json -o out " + arguments, before); }
+  Run bake(const std::string& arguments = "", const std::string& before = "") const {
+    return run("bake pond.json -o out " + arguments, before);
+  }
 
   // Of the files that are not hidden.
   std::map<std::string, std::string> contents(const std::string& folder) const {
@@ -48,7 +50,9 @@ struct PondFolder : Workspace {
     REQUIRE_MESSAGE(done.status == 0, done.err);
     Names written;
     for (const auto& named : contents("out")) {
-      if (std::error_code ignored; !fs::equivalent(*this / "out" / named.first, *this / "earlier" / named.first, ignored)) written.insert(named.first);
+      if (std::error_code ignored;
+          !fs::equivalent(*this / "out" / named.first, *this / "earlier" / named.first, ignored))
+        written.insert(named.first);
     }
     return written;
   }
@@ -56,7 +60,8 @@ struct PondFolder : Workspace {
   // The same, of a bake, with a sequence's files as their folder's name.
   Names rebaked(const std::string& arguments = "") const {
     Names kinds;
-    for (const std::string& file : written_by("bake pond.json -o out " + arguments)) kinds.insert(file.substr(0, file.find('/')));
+    for (const std::string& file : written_by("bake pond.json -o out " + arguments))
+      kinds.insert(file.substr(0, file.find('/')));
     return kinds;
   }
 };
