@@ -18,6 +18,7 @@
 #include "kernels/ambient.inl"
 #include "kernels/fourier.inl"
 #include "kernels/reduce.inl"
+#include "kernels/enlarge.inl"
 #include "kernels/surface_maps.inl"
 #include "kernels/choppy_maps.inl"
 #include "kernels/measure.inl"

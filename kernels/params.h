@@ -392,6 +392,26 @@ struct SumParams {
   int pitch;  // of `terms`
 };
 
+struct FillLandParams {
+  Floats result;
+  Floats values;
+  Floats slots;  // for each cell, 1 more than the place of the sum that it takes; or 0
+  Floats sums;
+  Layout cells;
+};
+
+const int kEnlargeTaps = 6;
+
+struct EnlargeParams {
+  Floats result;
+  Floats values;
+  Floats taps;  // for each tap, a row of the cells that it reads and a row of its weights
+  Bytes links;
+  Layout from;
+  Layout to;
+  int pitch;  // of `taps`
+};
+
 // Copies a field into a window that may reach past it, by a table of the column and row that each cell shows.
 struct ExtendParams {
   Floats heights;

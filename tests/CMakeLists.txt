@@ -10,8 +10,8 @@ target_compile_definitions(test_support PUBLIC
 target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
 
 add_executable(test-physics
-  backends_test.cpp basins_test.cpp bed_test.cpp drops_test.cpp edges_test.cpp loops_test.cpp maps_test.cpp
-  river_test.cpp sea_test.cpp sources_test.cpp)
+  backends_test.cpp basins_test.cpp bed_test.cpp coarsening_test.cpp drops_test.cpp edges_test.cpp loops_test.cpp
+  maps_test.cpp river_test.cpp sea_test.cpp sources_test.cpp)
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
 
 add_executable(test-files
@@ -38,7 +38,7 @@ function(add_suites program)
   endforeach()
 endfunction()
 
-add_suites(test-physics basins bed cpu drops edges loops maps random river sea sources vulkan)
+add_suites(test-physics basins bed coarsening cpu drops edges loops maps random river sea sources vulkan)
 add_suites(test-files distance exr farm faults packing program random-scenes rebake river-files scene sdf-command shore
   tables targets terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")

@@ -144,11 +144,17 @@ TEST_CASE("Vulkan agrees with the CPU" * doctest::test_suite("vulkan")) {
     scene = open_sea({{{"type", "boat"}, {"path", {{20, 10}, {30, 14}}}, {"speed", 5}, {"beam", 3}, {"follow", true}}});
   }
   SUBCASE("a river, and ripples on it") {
-    scene = open_sea({impulse({8, 12}, 1, 0.1)});
+    scene = open_sea(json::array({impulse({8, 12}, 1, 0.1)}));
     scene["water"]["depth"] = 1;
     scene["boundaries"] = {{{"type", "box"}, {"center", {15, 0}}, {"size", {6, 6}}, {"angle", 45}}};
     scene["flow"] = {
         {"inlets", {{{"edge", "west"}, {"discharge", 12}}}}, {"outlets", {{{"edge", "east"}}}}, {"eddy_viscosity", 5}};
+  }
+  SUBCASE("long waves, on fewer cells") {
+    scene = busy_pond(650);
+    scene["boundaries"].erase(1);
+    scene["time"]["frames"] = 2;
+    REQUIRE(prepare_job(scene_of(scene)).waves.coarse);
   }
   SUBCASE("terrain without subgroups") {
     scene = busy_shore(true);

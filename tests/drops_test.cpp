@@ -124,7 +124,7 @@ TEST_CASE("the classic model matches its own Hankel integral, by either recurren
     scene["time"]["frames"] = 46;
     expected = Recurrence::leapfrog;
   }
-  CHECK(prepare_job(scene_of(scene)).waves.steps.recurrence == expected);
+  CHECK(prepare_job(scene_of(scene)).waves.solver().steps.recurrence == expected);
   CHECK(error_of_last_frame(scene) < 0.02);
 }
 

@@ -125,7 +125,8 @@ TEST_CASE("Make and Ninja bake again when an input changes, and only then") {
 
 TEST_CASE("--watch bakes on each save, and outlives a bad one") {
   const PondFolder folder;
-  const Run run = folder.shell("timeout 60 '" RIPPLEBAKE_PROGRAM R"(' bake pond.json -o out --watch 2>log & job=$!
+  const Run run =
+      folder.shell(": >log; timeout 60 '" RIPPLEBAKE_PROGRAM R"(' bake pond.json -o out --watch 2>log & job=$!
     await() { while kill -0 $job && [ $(grep -c "$1" log) -lt $2 ]; do sleep 0.02; done; }
     await watching 1; cp pond.json good; echo } >>pond.json
     await error: 1; sed s/12/5/ good >pond.json

@@ -219,6 +219,18 @@ TEST_CASE("a river that splits and joins keeps its water, and carries it over a 
   CHECK(foam_at(115) < foam_at(95));
 }
 
+TEST_CASE("a spline takes its levels from the terrain, and cuts through a rise") {
+  json scene = json::parse(R"({"domain": {"size": [100, 20], "resolution": 200},
+    "terrain": {"rows": [[9, 8.6, 9.5, 8, 7.8], [9, 8.6, 9.5, 8, 7.8]]},
+    "flow": {"river": {"width": 6, "depth": 0.5, "points": [[2, 8], [50, 12], [98, 8]]}}})");
+  const Job job = solved_job(scene);
+  const auto surface_at = [&](Vec2 at) { return blend_at(job.shore.stream->surface, job.scene.texels.to_cells(at)); };
+  CHECK(std::abs(surface_at({96, 8}) - 7.8) < 0.15);
+  CHECK(std::abs(surface_at({50, 12}) - 8.6) < 0.2);
+  scene["flow"]["river"]["points"] = {{98, 8}, {2, 8}};
+  CHECK(has(refusal([&] { solved_job(scene); }), "uphill"));
+}
+
 TEST_CASE("a ring of ripples drifts with a uniform current") {
   const Grid grid{{}, {6, 3}, 384, 192};
   json scene = channel(grid, 0.5, 0.5 * 3 * 0.4, 0);
@@ -227,9 +239,9 @@ TEST_CASE("a ring of ripples drifts with a uniform current") {
   Simulation carried(scene);
   scene.erase("flow");
   scene["domain"]["edges"] = {{"west", "open"}, {"east", "open"}};
-  const double current = carried.job().shore.stream->velocity_at(grid.to_cells({2.3, 1.5})).x;
-  CHECK(current == within(0.4, 0.01));
-  scene["sources"][0]["position"][0] = 2 + current * 1.5;
+  const Vec2 current = carried.job().shore.stream->velocity_at(grid.to_cells({2.3, 1.5}));
+  CHECK(current.x == within(0.4, 0.01));
+  scene["sources"][0]["position"] = {2 + current.x * 1.5, 1.5 + current.y * 1.5};
   const Plane heights = carried.height(3);
   CHECK(relative_error(heights, Simulation(scene).height(3)) < 0.1);
   double energy = 0;

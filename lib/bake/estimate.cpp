@@ -30,22 +30,24 @@ double encode_core_seconds(const Output& output, double bytes) {
 // Past what a downpour would take, more drops cost little.
 double drop_core_seconds(const Job& job) {
   const Scene& scene = job.scene;
-  const Grid cells = job.waves.grid.cells();
-  const double laps = scene.time.loops ? job.waves.step_count * job.waves.steps.step / scene.time.length() : 1;
+  const Grid cells = job.waves.solver().grid.cells();
+  const double laps =
+      scene.time.loops ? job.waves.solver().step_count * job.waves.solver().steps.step / scene.time.length() : 1;
   double seconds = 0;
   for_each_listed_drop(scene.sources, [&](const Drop& drop, std::size_t /*source*/) {
     seconds += patch_core_seconds(drop.radius, cells);
   });
   for_each_source<Rain>(scene.sources, [&](const Rain& rain, std::size_t /*source*/) {
-    const double duration = scene.time.loops
-                                ? rain.end - rain.start
-                                : std::min(rain.end, scene.time.end()) - std::max(rain.start, job.waves.first_time);
+    const double duration =
+        scene.time.loops ? rain.end - rain.start
+                         : std::min(rain.end, scene.time.end()) - std::max(rain.start, job.waves.solver().first_time);
     seconds += (rain.rate.low + rain.rate.high) / 2 * scene.texels.size.x * scene.texels.size.y *
                std::max(duration, 0.0) *
                (patch_core_seconds(rain.radius.low, cells) + patch_core_seconds(rain.radius.high, cells)) / 2;
   });
-  return std::min(laps * seconds,
-                  job.waves.step_count * 300 * static_cast<double>(cells.cells()) / kSeriesUpdatesPerCoreSecond + 1e-3);
+  return std::min(
+      laps * seconds,
+      job.waves.solver().step_count * 300 * static_cast<double>(cells.cells()) / kSeriesUpdatesPerCoreSecond + 1e-3);
 }
 
 void add_files(const Job& job, const Texture& texture, Estimate& result) {
@@ -78,12 +80,13 @@ void add_waves(const Job& job, Estimate& result) {
     result.device_core_seconds += (scene.time.frames + map.needs.lead_frames) * map.needs.core_seconds;
     result.frame_core_seconds += map.needs.core_seconds + encode_core_seconds(scene.output, raw);
   }
-  const StepPlan& steps = job.waves.steps;
+  const StepPlan& steps = job.waves.solver().steps;
   result.step_core_seconds =
-      (steps.sweeps_per_step() + kSweepsPerStepInOtherPasses) * static_cast<double>(job.waves.grid.cells().cells()) /
+      (steps.sweeps_per_step() + kSweepsPerStepInOtherPasses) *
+      static_cast<double>(job.waves.solver().grid.cells().cells()) /
       (steps.recurrence == Recurrence::series ? kSeriesUpdatesPerCoreSecond : kLeapfrogUpdatesPerCoreSecond);
-  result.sweeps = job.waves.step_count * steps.sweeps_per_step();
-  result.device_core_seconds += job.waves.step_count * result.step_core_seconds;
+  result.sweeps = job.waves.solver().step_count * steps.sweeps_per_step();
+  result.device_core_seconds += job.waves.solver().step_count * result.step_core_seconds;
   result.host_core_seconds += drop_core_seconds(job);
 }
 
@@ -103,8 +106,8 @@ MemoryUse memory_use(const Job& job) {
   if (!job.scene.has_waves()) return use;
 
   // Up to eight float fields, and the links on the host and the device.
-  const auto cells = static_cast<double>(job.waves.grid.cells().cells());
-  use.fields += 34 * cells + (cells > texels ? 11 : 2) * texels;
+  const auto cells = static_cast<double>(job.waves.solver().grid.cells().cells());
+  use.fields += 34 * cells + (job.waves.coarse ? 28 : cells > texels ? 11 : 2) * texels;
   // Cut cells, terrain and each ambient source have planes of their own, on the host and the device.
   const Scene& scene = job.scene;
   const auto ambient =

@@ -78,7 +78,7 @@ std::string SceneKeys::of_map(const std::string& map, bool is_wave) const {
 // The maps that are asked for bear on the solver's steps, and so on each other's last bits.
 JobKeys::JobKeys(const SceneKeys& scene, const Job& job, std::string backend)
     : scene_(scene), job_(job), backend_(std::move(backend)) {
-  const WavePlan& waves = job.waves;
+  const WavePlan& waves = job.waves.solver();
   solver_ = fmt::format("{} {} {}", backend_, waves.instants_per_frame, job.exposure_reach);
   if (waves.is_still()) return;
   solver_ += fmt::format(" {} {} {} {} {}", waves.first_time, waves.first_step, waves.steps.step,

@@ -56,7 +56,7 @@ class FramePipeline {
  private:
   StepListener step_listener() {
     return [this](std::int64_t steps) {
-      report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.step_count); });
+      report([&] { steps_done_ = std::min(static_cast<double>(steps), job_.waves.solver().step_count); });
     };
   }
 
@@ -102,8 +102,8 @@ class FramePipeline {
     const std::scoped_lock lock(progress_mutex_);
     update();
     const double later_steps =
-        job_.waves.is_still() ? 0 : (job_.clip.frames - frames_.end) / job_.clip.fps / job_.waves.steps.step;
-    const double all = work(std::max(job_.waves.step_count - later_steps, 0.0), frames_.count());
+        job_.waves.is_still() ? 0 : (job_.clip.frames - frames_.end) / job_.clip.fps / job_.waves.solver().steps.step;
+    const double all = work(std::max(job_.waves.solver().step_count - later_steps, 0.0), frames_.count());
     on_progress_(
         {std::min(work(steps_done_, frames_written_) / std::max(all, 1e-30), 1.0), frames_written_, frames_.count()});
   }

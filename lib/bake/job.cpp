@@ -5,6 +5,7 @@
 #include "bake/segments.h"
 #include "bake/single_image.h"
 #include "core/error.h"
+#include "flow/drape.h"
 #include "shore/distance.h"
 #include "waves/dispersion.h"
 
@@ -119,6 +120,7 @@ Job prepare_job(Scene scene) {
 
   job.shore = find_shore(job.scene);
   if (job.scene.flow) {
+    drape_rivers(job.scene, job.shore);
     job.riverbed = find_riverbed(job.scene, job.shore);
   } else {
     plan_on_shore(job);

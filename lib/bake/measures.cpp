@@ -7,11 +7,6 @@
 namespace ripplebake {
 namespace {
 
-struct Term {
-  Cell texel;  // in the picture
-  double weight;
-};
-
 // The weights of four samples, at -1, 0, 1 and 2, in the cubic through them at `at`, or in its slope.
 std::array<double, 4> cubic_weights(double at, bool is_slope) {
   const auto value = [](int i, double x) {
@@ -55,6 +50,14 @@ std::vector<Term> probe_terms(const Job& job, Vec2 position, int quantity) {
   return terms;
 }
 
+std::vector<std::vector<Term>> probe_sums(const Job& job) {
+  std::vector<std::vector<Term>> sums;
+  for (const Probe& probe : job.scene.probes) {
+    for (int quantity = 0; quantity < 3; ++quantity) sums.push_back(probe_terms(job, probe.position, quantity));
+  }
+  return sums;
+}
+
 }  // namespace
 
 void to_json(nlohmann::json& json, const Measured& measured) {
@@ -96,18 +99,8 @@ Measures::Measures(Device& device, const Job& job, FrameSpan frames, Surface& su
       surface_(surface),
       steepest_(device.allocate(
           sizeof(float) * surface.picture().pitch * divide_up(scene_.texels.height, kSteepestRows), Access::read_back)),
-      sums_(round_up(3 * static_cast<int>(scene_.probes.size()), kBorderColumns)) {
-  if (sums_ == 0) return;
-  std::vector<float> table(3 * kSumTerms * sums_);
-  for (std::size_t sum = 0; sum < 3 * scene_.probes.size(); ++sum) {
-    float* entry = &table[sum];
-    for (const Term& term : probe_terms(job, scene_.probes[sum / 3].position, static_cast<int>(sum % 3))) {
-      for (const double value : {1.0 * term.texel.x, 1.0 * term.texel.y, term.weight})
-        *std::exchange(entry, entry + sums_) = single(value);
-    }
-  }
-  terms_ = upload_values(device, table);
-  probes_ = device.allocate(sizeof(float) * sums_ * frames_, Access::read_back);
+      sums_(device, probe_sums(job)) {
+  if (sums_.count() > 0) probes_ = device.allocate(sizeof(float) * sums_.count() * frames_, Access::read_back);
 }
 
 void Measures::take_frame(int frame) {
@@ -116,9 +109,7 @@ void Measures::take_frame(int frame) {
   device_.run<Pass::steepest>({steepest_.address, heights, surface_.links(), picture, single(1 / scene_.texels.dx()),
                                single(1 / scene_.texels.dy())},
                               picture.width, divide_up(picture.height, kSteepestRows));
-  if (sums_ > 0)
-    device_.run<Pass::sum>({probes_.address + sizeof(float) * sums_ * frame, heights, terms_.address, picture, sums_},
-                           sums_, 1);
+  sums_.take(probes_.address + sizeof(float) * sums_.count() * frame, heights, picture);
 }
 
 void Measures::mark_start() { seam_.emplace(device_, surface_.picture()).mark(surface_.heights()); }
@@ -127,7 +118,7 @@ Measured Measures::finish() {
   Measured measured;
   if (seam_) measured.seam = seam_->since_mark(surface_.heights());
   device_.read_back(steepest_);
-  if (sums_ > 0) device_.read_back(probes_);
+  if (sums_.count() > 0) device_.read_back(probes_);
   device_.submit()();
 
   const Layout& picture = surface_.picture();
@@ -135,8 +126,8 @@ Measured Measures::finish() {
     const float* row = reinterpret_cast<const float*>(steepest_.host) + band * picture.pitch;
     measured.steepest = std::max<double>(measured.steepest, std::sqrt(*std::max_element(row, row + picture.width)));
   }
-  for (int frame = 0; sums_ > 0 && frame < frames_; ++frame) {
-    const float* row = reinterpret_cast<const float*>(probes_.host) + static_cast<std::size_t>(frame) * sums_;
+  for (int frame = 0; sums_.count() > 0 && frame < frames_; ++frame) {
+    const float* row = reinterpret_cast<const float*>(probes_.host) + static_cast<std::size_t>(frame) * sums_.count();
     measured.probes.insert(measured.probes.end(), row, row + 3 * scene_.probes.size());
   }
   return measured;

@@ -6,6 +6,7 @@
 
 #include "bake/frame_span.h"
 #include "bake/job.h"
+#include "compute/weighted_sums.h"
 #include "waves/field_change.h"
 
 namespace ripplebake {
@@ -41,8 +42,7 @@ class Measures {
   Surface& surface_;
   Buffer steepest_;
   std::optional<FieldChange> seam_;
-  int sums_;  // for a frame, rounded up to whole vectors
-  Buffer terms_;
+  WeightedSums sums_;
   Buffer probes_;
 };
 

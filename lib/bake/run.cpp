@@ -50,12 +50,12 @@ Report describe(const Job& job, const Backend& backend, const fs::path& folder) 
                    {"notes", notes_of(job)},
                    {"warnings", job.scene.warnings}};
   if (job.waves.is_still()) return report;
-  const StepPlan& steps = job.waves.steps;
-  report["solver"] = {{"cells", {job.waves.grid.cells().width, job.waves.grid.cells().height}},
+  const StepPlan& steps = job.waves.solver().steps;
+  report["solver"] = {{"cells", {job.waves.solver().grid.cells().width, job.waves.solver().grid.cells().height}},
                       {"recurrence", steps.recurrence == Recurrence::series ? "series" : "leapfrog"},
                       {"step_seconds", steps.step},
                       {"sweeps_per_step", steps.sweeps_per_step()},
-                      {"steps", job.waves.step_count},
+                      {"steps", job.waves.solver().step_count},
                       {"predicted_error", steps.predicted_error}};
   return report;
 }

@@ -58,10 +58,8 @@ class RiverbedBuilder {
     Raster<float> ground(scene_.texels.width, scene_.texels.height,
                          static_cast<float>(scene_.water.level - scene_.water.depth));
     result_.datum = flow_.rivers.empty() ? scene_.water.level : flow_.rivers[0].points.back().level;
-    if (shore_.terrain) {
-      tbb::parallel_for(0, ground.height, [&](int y) {
-        shore_.terrain->read_texel_row(scene_.texels, y, std::span(ground.row(y), ground.width));
-      });
+    if (shore_.terrain && flow_.rivers.empty()) {
+      ground = shore_.terrain->elevations(scene_.texels);
       result_.datum = std::accumulate(ground.values.begin(), ground.values.end(), 1e30f,
                                       [](float a, float b) { return std::fmin(a, b); });
     }

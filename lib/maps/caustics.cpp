@@ -85,7 +85,8 @@ class Caustics {
                         {},     texels,  static_cast<int>(taps.size()) - 1,   static_cast<int>(wraps)};
     };
     // Over terrain the sun's image is as wide as at the middling depth.
-    const double blurring = context.waves.bed.is_level() ? 1 : context.waves.bed.middling() / depth;
+    const Bed& ground = context.waves.solver().bed;
+    const double blurring = ground.is_level() ? 1 : ground.middling() / depth;
     for (const Sunbeam& beam : sunbeams(scene.light, depth)) {
       const Landing landing{
           .window = window,

@@ -20,7 +20,7 @@ Raster<float> surf_of(const MapContext& context) {
   const double width = std::max(0.6 / k, 2 * std::max(texels.dx(), texels.dy()));
   Raster<float> distances(texels.width, texels.height, single(width));
   if (has_shoreline(scene, context.shore)) measure_distances(scene, context.shore, width, distances.values.data());
-  const Bed& bed = context.waves.bed;
+  const Bed& bed = context.waves.solver().bed;
   const Raster<float> depths = bed.is_level() ? Raster<float>() : depths_on(texels, scene, context.shore);
   return tabulate<float>(texels.width, texels.height, [&](int x, int y) {
     const double at_wall = 3 * k * eased(1 - distances.at(x, y) / width);
@@ -34,7 +34,7 @@ class Foam {
       : context_(context),
         map_(context.waves.water.texels),
         layout_(layout_for(map_.grid.width, map_.grid.height)),
-        movers_(find_movers(context.scene, context.waves.bed, context.waves.water.cells.grid)),
+        movers_(find_movers(context.scene, context.waves.solver().bed, context.waves.solver().water.cells.grid)),
         stamper_(context.device, map_),
         foam_(keep_(allocate_floats(context.device, layout_))) {
     const bool has_shores =

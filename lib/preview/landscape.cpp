@@ -115,8 +115,9 @@ Landscape find_landscape(const BakeReader& reader) {
           surface != nullptr
               ? std::lerp(value_at(surface, x, y), value_at(&valley, x, y), eased(banks / 4)) - baked.level
               : 0;
-      const double under = land.ground.values.empty() ? water - (depth != nullptr ? value_at(depth, x, y) : baked.depth)
-                                                      : land.ground.at(x, y);
+      const double under = land.ground.values.empty() || (is_river && depth != nullptr && land.cover.at(x, y) >= 0.5f)
+                               ? water - (depth != nullptr ? value_at(depth, x, y) : baked.depth)
+                               : land.ground.at(x, y);
       const double rise = bank * (rock > 0.5 ? std::sqrt(std::min(banks, 4.0))
                                              : -std::expm1(-banks / (landscape.is_natural ? 2 : 0.5)));
       const bool is_made_up = land.ground.values.empty() || (under < water && !is_river);

@@ -27,7 +27,8 @@ struct RiverPoint {
 struct River {
   std::vector<RiverPoint> points;
   std::optional<double> discharge;
-  std::string pointer;  // to its keys
+  std::string pointer;          // to its keys
+  bool follows_ground = false;  // its levels are yet to be taken from the terrain
 };
 
 struct Segments {

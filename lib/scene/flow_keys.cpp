@@ -19,7 +19,8 @@ std::vector<Key> spline() {
       {"width", extent(), kDerived, "Metres from bank to bank. By default the river's."},
       {"depth", number(1e-3, 1e3), kDerived, "Metres in midstream. By default the river's."},
       {"level", elevation(), kDerived,
-       "Elevation of the surface. By default on an even slope between its neighbours' levels, or else `water.level`."},
+       "Elevation of the surface. By default on an even slope between its neighbours' levels, or else `water.level`. "
+       "If no point has one, it follows the `terrain`."},
   });
   return {{"points", list(either(place, point()), 2, 100'000), kDerived,
            "From upstream to downstream: each a position, or an object. The river curves smoothly through them."},
@@ -55,7 +56,7 @@ Type flow() {
        "Over the friction velocity times the depth. More makes eddies smaller and smoother."},
       {"max_steps", integer(1, 100'000'000), "2000000",
        "On the finest grid. A river that has not settled by then fails."},
-      {"river", river(), kDerived, "A spline, in place of terrain, inlets and outlets."},
+      {"river", river(), kDerived, "A spline that cuts its own channel, and needs no inlet or outlet."},
       {"segments",
        object({{"count", integer(1, 1000), kRequired, "How many pieces."},
                {"form", choice({"rectangles", "ribbon"}), R"("rectangles")",

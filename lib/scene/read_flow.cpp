@@ -39,7 +39,6 @@ class FlowReader {
     if (scene_.wraps.east_west || scene_.wraps.north_south)
       refuse("/domain/edges", "a river runs downhill, so it cannot wrap");
     if (keys.contains("river")) {
-      if (scene_.terrain) refuse("/flow/river", "the terrain gives the bed; leave out one or the other");
       flow.rivers.push_back(read_river(keys["river"], "/flow/river"));
       for (const json& branch : keys["river"]["branches"])
         flow.rivers.push_back(read_river(branch, fmt::format("/flow/river/branches/{}", flow.rivers.size() - 1)));
@@ -122,6 +121,9 @@ class FlowReader {
       }
     }
     if (points.size() < 2) refuse(pointer, "it has under two distinct points, so it leads nowhere");
+    river.follows_ground = scene_.terrain && std::all_of(points.begin(), points.end(), [](const RiverPoint& point) {
+                             return std::isnan(point.level);
+                           });
     fill_levels(points, scene_.water.level);
     for (std::size_t i = 1; i < points.size(); ++i) {
       const RiverPoint& point = points[i];

@@ -126,6 +126,10 @@ class SceneBuilder {
 
   // A default is not reported, nor what came with a preset.
   void warn_of_unused_keys() {
+    if (scene_.terrain && scene_.flow && !scene_.flow->rivers.empty() &&
+        std::none_of(scene_.flow->rivers.begin(), scene_.flow->rivers.end(),
+                     [](const River& river) { return river.follows_ground; }))
+      warn("/terrain", "shows only in the preview, as flow.river gives its own levels");
     const auto bakes = [&](const char* map) { return scene_.output.bakes(map); };
     const auto warn_unless = [&](bool matters, const std::string& pointer, const json& plain, const char* cause) {
       const json::json_pointer key(pointer);

@@ -148,6 +148,12 @@ Shoreline Terrain::water_below(double level, const Grid& texels, Wraps wraps) co
   return trace_contour({image_.width(), image_.height(), source_.on_vertices, depths}, texels, wraps);
 }
 
+Raster<float> Terrain::elevations(const Grid& texels) const {
+  Raster<float> all(texels.width, texels.height);
+  tbb::parallel_for(0, all.height, [&](int y) { read_texel_row(texels, y, std::span(all.row(y), all.width)); });
+  return all;
+}
+
 void Terrain::read_texel_row(const Grid& texels, int y, std::span<float> elevations) const {
   resample_row(
       {image_.width(), image_.height()}, source_.on_vertices,

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/raster.h"
 #include "image/image.h"
 #include "scene/scene.h"
 #include "shore/ring.h"
@@ -19,6 +20,7 @@ class Terrain {
   Shoreline water_below(double level, const Grid& texels, Wraps wraps) const;
   // Metres at the centres of one row of texels, blended from the samples round each. NaN where none has data.
   void read_texel_row(const Grid& texels, int y, std::span<float> elevations) const;
+  Raster<float> elevations(const Grid& texels) const;
 
  private:
   void choose_channel();

@@ -7,6 +7,11 @@
 #include "waves/stencil_spectrum.h"
 
 namespace ripplebake {
+namespace {
+
+constexpr double kGoodEnough = 0.012;
+
+}  // namespace
 
 std::vector<double> band_samples(const Excitation& excitation) {
   std::vector<double> k(128);
@@ -39,8 +44,17 @@ bool is_too_oblong(const Grid& cells) {
   return square(std::max(stencil.dx() / stencil.dy(), stencil.dy() / stencil.dx())) > 5;
 }
 
+// Over terrain the fit cannot cancel the grid's own dispersion at every depth, and waves shorten in the shallows.
+double grid_error(const Scene& scene, const Excitation& excitation, const Grid& cells) {
+  const double error = anisotropy_error(scene.water, excitation, cells);
+  if (!scene.has_uneven_bed()) return error;
+  if (is_too_oblong(cells)) return 1e9;
+  constexpr double kCellsPerWavelength = 20;
+  return std::max(error, kGoodEnough * square(excitation.typical_wavenumber() * coarser_side(cells) *
+                                              kCellsPerWavelength / (2 * kPi)));
+}
+
 Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
-  constexpr double kGoodEnough = 0.012;
   // Work grows as the cube of the refinement, so only small grids can afford it for its own sake. Making cells
   // square cures a larger error, and may take more.
   constexpr double kAffordableCells = 512 * 512;
@@ -54,15 +68,7 @@ Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
   const auto cells = static_cast<double>(texels.cells());
   const double affordable = stretch < 1.01 ? kAffordableCells : std::max(kAffordableToSquare, 2 * cells);
 
-  // Over terrain the fit cannot cancel the grid's own dispersion at every depth, and waves shorten in the shallows.
-  const auto error_on = [&](const Grid& grid) {
-    const double error = anisotropy_error(scene.water, excitation, grid);
-    if (!scene.has_uneven_bed()) return error;
-    if (is_too_oblong(grid)) return 1e9;
-    constexpr double kCellsPerWavelength = 20;
-    return std::max(error, kGoodEnough * square(excitation.typical_wavenumber() * coarser_side(grid) *
-                                                kCellsPerWavelength / (2 * kPi)));
-  };
+  const auto error_on = [&](const Grid& grid) { return grid_error(scene, excitation, grid); };
   Refinement best;
   double least_error = error_on(texels);
   for (int finer = 1; finer <= kMostOnFinerAxis && least_error > kGoodEnough; ++finer) {

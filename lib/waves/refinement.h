@@ -19,6 +19,9 @@ double anisotropy_error(const Water& water, const Excitation& excitation, const 
 // Whether the stencil gives a side neighbour a negative weight, which the operator over terrain cannot bear.
 bool is_too_oblong(const Grid& cells);
 
+// That error, or over terrain one that stands for all the grid's.
+double grid_error(const Scene& scene, const Excitation& excitation, const Grid& cells);
+
 // The fewest cells that make that error small, or the best that is affordable. Small textures get finer cells,
 // and oblong texels get squarer ones.
 Refinement choose_refinement(const Scene& scene, const Excitation& excitation);

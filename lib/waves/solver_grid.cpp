@@ -2,7 +2,6 @@
 
 #include "compute/kernel_params.h"
 #include "core/error.h"
-#include "waves/losses.h"
 
 namespace ripplebake {
 namespace {
@@ -56,18 +55,12 @@ void SolverGrid::copy_ghosts(Raster<float>& by_cell) const {
   by_cell = resampled(by_cell, real_cells(by_cell.width, copies.x), real_cells(by_cell.height, copies.y));
 }
 
-SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const WaterMask& wet) {
+SolverGrid choose_grid(const Scene& scene, Refinement refinement, double sponge, const WaterMask& wet) {
   constexpr int kWidestSponge = 4096;
   const Grid& picture = scene.texels;
   // An axis of one texel carries no wave, so it needs no margin.
-  SolverGrid grid{picture,
-                  {scene.wraps.east_west && picture.width > 1, scene.wraps.north_south && picture.height > 1},
-                  choose_refinement(scene, excitation)};
-  if (scene.has_uneven_bed() && !excitation.is_still() && is_too_oblong(grid.picture_cells())) {
-    throw InputError("{}: these texels are too oblong for waves over terrain; give one number, which makes them square",
-                     scene.origins.place("/domain/resolution"));
-  }
-  const double sponge = excitation.is_still() ? 0 : sponge_width(excitation);
+  SolverGrid grid{
+      picture, {scene.wraps.east_west && picture.width > 1, scene.wraps.north_south && picture.height > 1}, refinement};
   for (const Side side : {Side::west, Side::east, Side::south, Side::north}) {
     const bool is_column = side == Side::west || side == Side::east;
     int& margin = grid.margins[static_cast<int>(side)];

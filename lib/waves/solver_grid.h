@@ -43,7 +43,7 @@ struct SolverGrid {
   }
 };
 
-// Throws InputError if the waves are too long for a sponge to take at this resolution.
-SolverGrid choose_grid(const Scene& scene, const Excitation& excitation, const WaterMask& wet);
+// With `sponge` metres outside each open edge, or the least margin. Throws InputError if that is too many texels.
+SolverGrid choose_grid(const Scene& scene, Refinement refinement, double sponge, const WaterMask& wet);
 
 }  // namespace ripplebake

@@ -10,6 +10,7 @@ namespace {
 // Relative L2 errors in height that each series may add.
 constexpr double kPhaseTolerance = 0.007;
 constexpr double kViscousTolerance = 0.002;
+constexpr double kOvertoneTolerance = 0.04;  // in frequency
 
 double safe_cosine(double turn) {
   constexpr double kEdgeMargin = 0.03;
@@ -67,6 +68,8 @@ std::optional<Series> grow(SeriesFit fit, const Check& check) {
 StepFit::StepFit(const Water& water, const Excitation& excitation, const StencilSpectrum& stencil, int samples)
     : water_(water),
       standing_(excitation.standing_waves()),
+      has_tones_(excitation.tones()),
+      band_edge_(excitation.band_edge()),
       modes_(water, stencil, excitation.band_edge(), samples),
       weights_(excitation.error_weights(modes_.k)) {}
 
@@ -116,9 +119,15 @@ std::optional<StepPlan> StepFit::fit(double step, double slack) const {
     // Everywhere, the fit should use up no more than a part of the room on either side.
     const double allowed = 0.4 * std::min(rooms[i], std::max(4 + 2 * lost[i] - rooms[i], 0.05));
     error_weights[i] = weights_.frequency[i] * square(sensitivity);
-    weights[i] =
-        std::sqrt((error_weights[i] / square(kPhaseTolerance) + standing_weight * square(sensitivity)) / square(slack) +
-                  1 / square(allowed) / static_cast<double>(modes_.size()));
+    // A shore or an absorber scatters a steady tone into shorter waves, which would ring if the fit gave them its
+    // frequency. So their frequencies are held roughly too.
+    const bool is_overtone =
+        has_tones_ && modes_.k[i] > band_edge_ / 2 && modes_.k[i] < 4 * band_edge_ && turn < kLongestTurn;
+    const double overtone_weight = is_overtone ? modes_.k_step(i) / modes_.k[i] / square(kOvertoneTolerance) : 0;
+    weights[i] = std::sqrt(
+        (error_weights[i] / square(kPhaseTolerance) + (standing_weight + overtone_weight) * square(sensitivity)) /
+            square(slack) +
+        1 / square(allowed) / static_cast<double>(modes_.size()));
   }
 
   const auto advance_from = [&](const Series& room) {

@@ -26,6 +26,8 @@ class StepFit {
 
   Water water_;
   Range standing_;
+  bool has_tones_;
+  double band_edge_;
   WaveModes modes_;
   Excitation::ErrorWeights weights_;
 };

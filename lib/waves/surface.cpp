@@ -1,7 +1,5 @@
 #include "waves/surface.h"
 
-#include "waves/slide.h"
-
 namespace ripplebake {
 
 // The outer four texels are exactly flat, so that the outermost normals are too.
@@ -29,8 +27,8 @@ Surface::Surface(Device& device, const Scene& scene, const WavePlan& plan)
   if (is_refined || plan.water.cells.has_land) shares_ = upload_shares();
   if (scene.output.fade > 0) fade_ = keep_(upload_field(device, border_fade(scene, plan.water.cells.grid)));
   if (is_refined) averages_ = keep_(allocate_floats(device, texel_layout_));
-  if (scene.followed_boat() != nullptr) spare_ = keep_(allocate_floats(device, cell_layout_));
-  if (!plan.is_still()) solver_.emplace(device, scene, plan);
+  if (!plan.is_still()) solver_.emplace(device, plan.coarse ? plan.coarse->scene : scene, plan.solver());
+  if (plan.coarse) enlarger_.emplace(device, plan, links_);
   if (!plan.carries_ambient) closed_forms_ = make_ambient({device, scene, plan});
 }
 
@@ -53,7 +51,7 @@ Floats Surface::upload_shares() {
 
 void Surface::move_to(int frame, const StepListener& on_step) {
   frame_ = frame;
-  if (solver_) state_ = solver_->advance_to(frame, on_step);
+  if (solver_) solver_->move_to(frame, on_step);
   for (Stage& stage : by_cell_) stage.fields = {};
   for (Stage& stage : by_texel_) stage.fields = {};
 }
@@ -65,20 +63,15 @@ MotionFields Surface::memory_of(Stage& stage, Motion motion, const Layout& layou
   return stage.own;
 }
 
-MotionFields Surface::solved(Motion motion, MotionFields result) {
-  std::optional<Sideways>& sideways = sideways_[static_cast<int>(motion)];
-  if (!sideways) sideways.emplace(device_, scene_.water, plan_, solver_->stepper(), motion);
-  sideways->find(*solver_, state_, result);
-  return result;
-}
-
 MotionFields Surface::cells(Motion motion) {
   Stage& stage = by_cell_[static_cast<int>(motion)];
   MotionFields& fields = stage.fields;
   if (fields[0] != 0) return fields;
   const auto own = [&] { return memory_of(stage, motion, cell_layout_); };
 
-  if (solver_) fields = motion == Motion::height ? MotionFields{state_.levels.current} : solved(motion, own());
+  if (solver_) fields = solver_->fields(motion);
+  for (int i = 0; enlarger_ && i < field_count(motion); ++i)
+    enlarger_->enlarge(std::exchange(fields[i], own()[i]), own()[i]);
   const Timing& time = scene_.time;
   if (time.loops || time.time_of(frame_) > -1e-9) {
     for (const std::unique_ptr<Ambient>& waves : closed_forms_) {
@@ -93,12 +86,8 @@ MotionFields Surface::cells(Motion motion) {
   }
   if (fields[0] == 0) fields = own();  // as nothing has yet been put there, it is still water
 
-  for (int i = 0; i < field_count(motion); ++i) {
-    if (scene_.followed_boat() != nullptr)
-      slide(device_, cell_layout_, own()[i], std::exchange(fields[i], own()[i]), spare_, state_.lag);
-    if (fade_ != 0)
-      combine(device_, cell_layout_, own()[i], {.first = std::exchange(fields[i], own()[i]), .weights = fade_});
-  }
+  for (int i = 0; fade_ != 0 && i < field_count(motion); ++i)
+    combine(device_, cell_layout_, own()[i], {.first = std::exchange(fields[i], own()[i]), .weights = fade_});
   return fields;
 }
 

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "waves/sideways.h"
+#include "waves/enlarger.h"
+#include "waves/solved_waves.h"
 
 namespace ripplebake {
 
@@ -41,7 +42,6 @@ class Surface {
 
   MotionFields cells(Motion motion);
   MotionFields memory_of(Stage& stage, Motion motion, const Layout& layout);
-  MotionFields solved(Motion motion, MotionFields result);
   void reduce(Floats cells, Floats texels);
   Floats upload_shares();
 
@@ -58,14 +58,12 @@ class Surface {
   Floats shares_ = 0;  // null if each texel is one whole cell
   Floats fade_ = 0;
   Floats averages_ = 0;
-  Floats spare_ = 0;
-  std::optional<WaveSolver> solver_;
+  std::optional<SolvedWaves> solver_;
+  std::optional<Enlarger> enlarger_;
   std::optional<Current> current_;
-  std::array<std::optional<Sideways>, 3> sideways_;
   std::vector<std::unique_ptr<Ambient>> closed_forms_;
 
   int frame_ = 0;
-  SolverState state_;
   std::array<Stage, 3> by_cell_;
   std::array<Stage, 3> by_texel_;
 };

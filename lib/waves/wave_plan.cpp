@@ -4,6 +4,7 @@
 #include "core/limits.h"
 #include "waves/ambient.h"
 #include "waves/bed_plan.h"
+#include "waves/coarsening.h"
 #include "waves/dispersion.h"
 #include "waves/drop_schedule.h"
 
@@ -76,12 +77,36 @@ WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet) {
   plan.standing = find_standing_pressures(scene, shore);
   plan.stream = shore.stream;
   plan.excitation = Excitation(scene, plan.carries_ambient, plan.standing);
-  plan.grid = choose_grid(scene, plan.excitation, wet);
+  const double sponge = plan.is_still() ? 0 : sponge_width(plan.excitation);
+  if (const std::shared_ptr<CoarseWater> coarse = coarsen(scene, shore, wet, plan.excitation)) {
+    coarse->plan = plan;
+    coarse->plan.grid = choose_grid(coarse->scene, {}, sponge, coarse->wet);
+    // Only light comes from the water outside the picture.
+    plan.grid = choose_grid(scene, {}, scene.output.bakes("caustics") ? sponge : 0, wet);
+    plan.coarse = coarse;
+    return plan;
+  }
+  plan.grid = choose_grid(scene, choose_refinement(scene, plan.excitation), sponge, wet);
+  if (scene.has_uneven_bed() && !plan.is_still() && is_too_oblong(plan.grid.picture_cells())) {
+    throw InputError("{}: these texels are too oblong for waves over terrain; give one number, which makes them square",
+                     scene.origins.place("/domain/resolution"));
+  }
   return plan;
 }
 
+const WavePlan& WavePlan::solver() const { return coarse ? coarse->plan : *this; }
+
 void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMask& wet) {
   check_ambient(scene, plan);
+  if (CoarseWater* coarse = plan.coarse.get()) {
+    plan.water = find_wet_texels(wet, plan.grid, has_land(shore, wet));
+    coarse->scene.time = scene.time;
+    coarse->plan.instants_per_frame = plan.instants_per_frame;
+    coarse->plan.lead_frames = plan.lead_frames;
+    plan_waves(coarse->plan, coarse->scene, coarse->shore, coarse->wet);
+    scene.sources = coarse->scene.sources;
+    return;
+  }
   plan.water = find_wet_cells(shore, wet, plan.grid);
   if (plan.is_still()) return;
   if (scene.has_uneven_bed()) plan.bed = find_bed(scene, shore, plan.excitation, plan.grid, plan.water.wet);

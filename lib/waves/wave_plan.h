@@ -9,6 +9,8 @@ namespace ripplebake {
 // The part of itself by which a loop's last state may differ from its first.
 inline constexpr double kSeamTolerance = 1e-4;
 
+struct CoarseWater;
+
 struct WavePlan {
   // In open water, swell, wind and Gerstner waves are added to the solver's in closed form. Where there is any land,
   // wall or terrain for them to meet, the solver carries them.
@@ -19,6 +21,8 @@ struct WavePlan {
   SolverGrid grid;
 
   WetCells water;
+  // If there is one, the solver runs on that. The rest is then its plan's, but for the counts of frames.
+  std::shared_ptr<CoarseWater> coarse;
   Bed bed;
   // The rest is empty if the solver has nothing to carry.
   Losses losses;
@@ -37,6 +41,8 @@ struct WavePlan {
   double step_count = 0;       // that the bake is expected to take
 
   bool is_still() const { return excitation.is_still(); }
+  // This plan, or the coarser one.
+  const WavePlan& solver() const;
 };
 
 // Enough of a plan to know the memory that it needs. Over terrain, it sets the scene's depth to the greatest.

@@ -91,6 +91,8 @@ void WaveSolver::settle(const StepListener& on_step) {
   // The damping's bound is on the error beside the whole state, of which the first frame may be a small part.
   const std::int64_t last_chance = (end - plan_.first_step) / 4 + end;
   double change = 0;
+  double least_change = INFINITY;
+  int idle_laps = 0;
   for (int laps = 0;
        !plan_.is_sure_to_settle || next_step_ <= (laps > 2 && change * fall > 0.8 * kSeamTolerance ? last_chance : end);
        ++laps) {
@@ -101,6 +103,10 @@ void WaveSolver::settle(const StepListener& on_step) {
     // The first lap is a part of one. A picture that is still may only be waiting for waves from outside it.
     calm_laps = laps > 0 && onset() == 1 && change * fall < 0.4 * kSeamTolerance ? calm_laps + 1 : 0;
     if (calm_laps > (change == 0 ? 100 : 0)) break;
+    // With no damping, rounding keeps up a small change of its own. The bake then warns of the seam.
+    idle_laps = laps == 0 || onset() < 1 || change == 0 || change < least_change ? 0 : idle_laps + 1;
+    if (idle_laps == 0 && change > 0) least_change = change;
+    if (!plan_.is_sure_to_settle && idle_laps > 30 && change < 10 * kSeamTolerance) break;
     if (laps > limits::kRunInClips) {
       throw InputError(
           "{}: after 1,000 clip lengths the loop still changes by {:.3g}% a clip, as some waves cannot leave; raise it",

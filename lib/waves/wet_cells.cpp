@@ -170,6 +170,12 @@ bool has_land(const Shore& shore, const WaterMask& wet) {
   return shore.water_share < 1 - 1e-9 || std::find(wet.values.begin(), wet.values.end(), 0) != wet.values.end();
 }
 
+WetCells find_wet_texels(const WaterMask& wet, const SolverGrid& grid, bool has_land) {
+  const WaterMask texels = grid.extended(wet);
+  const CellMap map{grid.texels(), grid.ghosts({}), links_of(texels), has_land};
+  return {map, map, texels, texels};
+}
+
 WetCells find_wet_cells(const Shore& shore, const WaterMask& wet, const SolverGrid& grid) {
   WetCells result;
   const Grid cells = grid.cells();

@@ -26,6 +26,9 @@ struct WetCells {
 // `wet` is by texel of the picture, from wave_texels.
 WetCells find_wet_cells(const Shore& shore, const WaterMask& wet, const SolverGrid& grid);
 
+// For a grid that no solver steps: each cell is its texel, and wholly wet or dry.
+WetCells find_wet_texels(const WaterMask& wet, const SolverGrid& grid, bool has_land);
+
 // False if the water fills the domain.
 bool has_land(const Shore& shore, const WaterMask& wet);
 

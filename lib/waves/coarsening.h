@@ -1,0 +1,21 @@
+// Waves that are long beside the texels are solved on fewer cells. The solver's work grows as the cube of the
+// resolution, and past what the waves and the shores need, that buys nothing.
+#pragma once
+
+#include "waves/wave_plan.h"
+
+namespace ripplebake {
+
+// The same water, on a coarser picture.
+struct CoarseWater {
+  Scene scene;
+  Shore shore;
+  WaterMask wet;
+  WavePlan plan;
+};
+
+// With no plan yet. Null if it would save little, or lose some of the waves, a thin wall or a narrow channel.
+std::shared_ptr<CoarseWater> coarsen(const Scene& scene, const Shore& shore, const WaterMask& wet,
+                                     const Excitation& excitation);
+
+}  // namespace ripplebake
