@@ -27,6 +27,9 @@ if(RIPPLEBAKE_BENCH)
   add_executable(bench-river bench/river.cpp)
   target_link_libraries(bench-river PRIVATE ripplebake_flow)
 
+  add_executable(bench-encode bench/encode.cpp)
+  target_link_libraries(bench-encode PRIVATE ripplebake_image PkgConfig::OIIO)
+
   add_executable(bench-openexr-size bench/openexr_size.cpp)
   target_link_libraries(bench-openexr-size PRIVATE OpenEXR::OpenEXR TBB::tbb)
 endif()

@@ -139,6 +139,8 @@ TEST_CASE("a lock file notices a changed asset, and nothing else") {
   CHECK(run.out == "pond/manifest.json: changed\npond/pond_probes.csv: missing\npond/pond_sdf.exr: changed\n");
   CHECK(folder.run("lock all --check pond.json").status == 2);
   CHECK(folder.run("lock all -o pond.json").status == 2);
+  REQUIRE(folder.run("bake pond.json -o all/half --shard 0/2").status == 0);
+  CHECK(has(folder.run("lock all").err, "all/half: this bake is not finished"));
 }
 
 TEST_CASE("a comparison is of values, within a tolerance") {
@@ -154,6 +156,7 @@ TEST_CASE("a comparison is of values, within a tolerance") {
   const Run lit = compared_with("--set light.elevation=50", "--tolerance 0.001");
   CHECK((lit.status == 1 && lit.out.starts_with("caustics: differs by") && !has(lit.out, "height")));
   CHECK(compared_with("--set time.frames=4", "--tolerance 1").out == "frames: 12 against 4\n");
+  CHECK(compared_with("--set probes.0.position=[1.2,0.4]", "--tolerance 0.01").out == "pond_probes.csv: differs\n");
   CHECK(folder.run("compare out nowhere").status == 2);
 }
 

@@ -199,7 +199,7 @@ TEST_CASE("a river that splits and joins keeps its water, and carries it over a 
       "points": [{"position": [-3, 30], "level": 3.3}, [45, 30], {"position": [90, 30], "level": 3}, {"position": [91, 30], "level": 0.1},
                  {"position": [123, 30], "level": 0}],
       "branches": [{"width": 5, "depth": 0.7, "points": [{"position": [20, 30], "level": 3.23}, [32, 44], [50, 44], {"position": [62, 30], "level": 3.09}]},
-                   {"width": 4, "depth": 0.5, "discharge": 1, "points": [{"position": [66, -3], "level": 3.2}, {"position": [76, 30], "level": 3.05}]}]}}})"));
+                   {"width": 4, "depth": 0.5, "discharge": 1, "points": [[66, -3], [76, 30]]}]}}})"));
   const auto across = [&](double x, double from, double to) { return discharge_through(job, {x, from}, {x, to}); };
   CHECK(across(10, 20, 40) == within(3, 0.02));
   CHECK(across(41, 37, 55) > 0.3);

@@ -72,6 +72,10 @@ TEST_CASE("a new bake keeps identifiers and what the artist has changed") {
   REQUIRE(folder.shell(R"(sed -i 's|^\[remap\]|&\nuid="uid://b1x"|' )" + import).status == 0);
   Bake(folder, kCalibration, "godot", "--target godot --force" + sheets);
   CHECK(has(folder.read(import), "uid://b1x"));
+  REQUIRE(folder.shell("echo ';' >>godot/scene.tscn").status == 0);
+  CHECK(has(Bake(folder, kCalibration, "godot", "--target godot --set domain.size=[2,2]" + sheets).run().err,
+            "scene.tscn: changed since"));
+  CHECK(has(Bake(folder, kCalibration, "godot", sheets).run().err, "from a bake for another target"));
 }
 
 TEST_CASE("a name stays text, and within the folder") {

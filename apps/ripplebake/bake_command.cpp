@@ -51,8 +51,8 @@ void print_layouts(Scene scene, const BakeOptions& options) {
                                  {"grid", {layout.grid.x, layout.grid.y}},
                                  {"sheet", {layout.sheet.x, layout.sheet.y}},
                                  {"bytes", std::llround(layout.bytes)}});
-    text += fmt::format("{}, on sheets of {} by {}: {}\n", describe(layout), layout.sheet.x, layout.sheet.y,
-                        format_bytes(layout.bytes));
+    text += fmt::format("{}, on sheets of {} by {}: {:.0f}% of the budget\n", describe(layout), layout.sheet.x,
+                        layout.sheet.y, 100 * layout.bytes / static_cast<double>(*options.budget));
   }
   if (options.json) return print_report(report);
   print_result(text);

@@ -177,6 +177,8 @@ class EngineWriter {
                                                                   reach("surface") + std::abs(baked_.level),
                                                               16384.0))}});
     if (!sequences.is_null()) add_code(player, fill_template("godot_player", values));
+    // As the editor writes it, but for the brackets, inside which Godot 3 puts spaces.
+    values["plane"] = images.emplace_back(fmt::format("{:g}, {:g}", baked_.world.size.x, baked_.world.size.y));
     files_.push_back({baked_.name + ".tscn", fill_template("godot_scene", values), images});
   }
 

@@ -102,6 +102,21 @@ void write_engine_files(const Job& job, const nlohmann::ordered_json& manifest, 
       out_of_date.size() > 1 ? fmt::format(", and {} more", out_of_date.size() - 1) : ""));
 }
 
+// They hold an earlier bake's constants, which may no longer decode the images.
+void warn_of_other_targets(const Job& job, const OutputFolder& folder, std::vector<std::string>& warnings) {
+  for (const std::string& file : folder.left_over()) {
+    const std::string kind = std::filesystem::path(file).extension().string();
+    if (!file.starts_with(job.scene.name + "_") ||
+        (kind != ".shader" && kind != ".gdshader" && kind != ".hlsl" && kind != ".py" && kind != ".js"))
+      continue;
+    warnings.push_back(
+        fmt::format("{}: this is from a bake for another target, and may not suit these images; bake with that "
+                    "--target again, or delete its files",
+                    (folder.path() / file).string()));
+    return;
+  }
+}
+
 // A manifest describes whole files that exist, so an earlier one goes before any of its files is touched.
 void remove_manifest(OutputFolder& folder) {
   folder.remove_own([](const std::string& file) { return file == kManifestFile; });
@@ -128,6 +143,7 @@ void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWr
   warn_of_clipping(job, outcome.ranges, warnings);
   const nlohmann::ordered_json manifest = make_manifest(job, outcome);
   write_engine_files(job, manifest, folder, warnings);
+  warn_of_other_targets(job, folder, warnings);
   folder.remove_own(
       [&](const std::string& file) { return file.starts_with(kPartsFolder) || is_stale_frame(job, file); });
   std::error_code unless_it_holds_more;

@@ -150,6 +150,13 @@ void OutputFolder::remove_own(const std::function<bool(const std::string&)>& is_
   }
 }
 
+std::vector<std::string> OutputFolder::left_over() const {
+  std::vector<std::string> files = journal_.claimed();
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(files, [&](const std::string& file) { return keys_.contains(file) || !is_present(folder_ / file); });
+  return files;
+}
+
 nlohmann::json OutputFolder::inventory() const {
   const std::scoped_lock lock(mutex_);
   nlohmann::json by_key = nlohmann::json::object();

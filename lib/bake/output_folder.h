@@ -43,6 +43,8 @@ class OutputFolder {
   // Removes those of the tool's own files that `is_stale` picks.
   void remove_own(const std::function<bool(const std::string&)>& is_stale);
 
+  // The files that earlier bakes made, which are still there and have not been written or reused so far.
+  std::vector<std::string> left_over() const;
   // Every file that has been written or reused so far, and whether all those of an earlier bake could be reused.
   nlohmann::json inventory() const;
   bool has_all(const nlohmann::json& inventory) const;

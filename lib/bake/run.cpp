@@ -6,6 +6,7 @@
 
 #include "bake/parts.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace ripplebake {
 namespace {
@@ -165,8 +166,10 @@ Report merge_folder(const fs::path& path, const BakeListener& listener) {
       !fs::is_directory(path / kPartsFolder, ignored) || fs::is_empty(path / kPartsFolder, ignored)) {
     const std::optional<nlohmann::json> facts = folder.facts_of(kManifestFile);
     if (!facts || !facts->contains("files") || !folder.has_all((*facts)["files"]))
-      throw InputError("{}: there are no parts here, from `bake --frames` or `bake --shard`, and no whole bake",
-                       path.string());
+      throw InputError(
+          "{}: there are no parts here, from `bake --frames` or `bake --shard`, and no whole bake. In a batch, merge "
+          "each scene's own folder",
+          path.string());
     return with_totals(Report::parse((*facts)["report"].get<std::string>()), folder, true, started);
   }
   folder.open();
@@ -174,6 +177,13 @@ Report merge_folder(const fs::path& path, const BakeListener& listener) {
   if (records.empty()) throw InputError("{}: no part has finished here; bake them again", path.string());
   Scene scene = resolved_scene(records[0].scene, (path / record_file(records[0].frames)).string());
   const SceneKeys scene_keys(scene);
+  if (records[0].key != scene_keys.whole()) {
+    std::vector<std::string> names;
+    for (const fs::path& input : input_files(scene)) names.push_back(input.string());
+    names.emplace_back("the version of ripplebake");
+    throw InputError("{}: {} is missing or has changed since the parts were baked; bake them again", path.string(),
+                     list_choices(names));
+  }
   Measured measured = join_records(records, scene_keys.whole(), scene, path);
 
   Job job = prepare_job(std::move(scene));

@@ -109,10 +109,13 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
     for (int end = 0; end < 2; ++end) {
       if (!is_port[end] || !ports[end].empty()) continue;
       const Vec2 at = (end == 0 ? rivers[i].points.front() : rivers[i].points.back()).position;
-      throw InputError(
-          "{}: its {} at ({:g}, {:g}) has no water: it is on land, narrower than a texel, or the river never enters "
-          "the domain",
-          scene.origins.place(rivers[i].pointer), end == 0 ? "start" : "end", at.x, at.y);
+      const double width = (end == 0 ? rivers[i].points.front() : rivers[i].points.back()).width;
+      throw InputError("{}: its {} at ({:g}, {:g}) has no water, as {}", scene.origins.place(rivers[i].pointer),
+                       end == 0 ? "start" : "end", at.x, at.y,
+                       outside[end] >= course.length() ? "the river never enters the domain"
+                       : width < 3 * cell
+                           ? fmt::format("it is {:g} m wide, on texels of {:.3g} m; raise the resolution", width, cell)
+                           : "it is on land");
     }
     if (is_port[0]) {
       Inlet& inlet = riverbed.inlets.emplace_back(

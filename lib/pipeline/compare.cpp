@@ -6,7 +6,10 @@
 #include <set>
 
 #include "bake/checksum.h"
+#include "bake/journal.h"
 #include "core/error.h"
+#include "core/text.h"
+#include "image/read_image.h"
 #include "preview/bake_reader.h"
 #include "scene/document.h"
 #include "scene/json_text.h"
@@ -23,7 +26,12 @@ std::set<std::string> bakes_in(const fs::path& folder) {
   if (fs::exists(folder / kManifestFile, ignored)) return {""};
   std::set<std::string> names;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (fs::exists(entry.path() / kManifestFile, ignored)) names.insert(entry.path().filename().string() + "/");
+    const std::string name = entry.path().filename().string();
+    const bool is_finished = fs::exists(entry.path() / kManifestFile, ignored);
+    if (is_finished) names.insert(name + "/");
+    if (!is_finished && name[0] != '.' && !Journal(entry.path()).claimed().empty() &&
+        !fs::exists(entry.path() / "index.html", ignored))
+      throw InputError("{}: this bake is not finished; bake or merge it, or remove it", entry.path().string());
   }
   if (names.empty())
     throw InputError("{}: there is no finished bake in this folder, nor in those within it", folder.string());
@@ -63,8 +71,9 @@ json outline_of(const Baked& baked) {
   return outline;
 }
 
-void compare_one(const BakeReader& first, const BakeReader& second, double tolerance, const std::string& label,
-                 std::vector<std::string>& lines) {
+// False if they are not even of one shape.
+bool compare_maps(const BakeReader& first, const BakeReader& second, double tolerance, const std::string& label,
+                  std::vector<std::string>& lines) {
   const json ours = outline_of(first.baked());
   const json theirs = outline_of(second.baked());
   json both = ours;
@@ -77,7 +86,7 @@ void compare_one(const BakeReader& first, const BakeReader& second, double toler
       lines.push_back(
           fmt::format("{}{}: {} against {}", label, item.key(), shown(ours, item.key()), shown(theirs, item.key())));
   }
-  if (ours != theirs) return;
+  if (ours != theirs) return false;
 
   std::vector<std::map<std::string, Difference>> by_frame(first.baked().has_clip() ? first.baked().frames : 1);
   note_differences(first.singles(), second.singles(), 0, by_frame[0]);
@@ -97,6 +106,7 @@ void compare_one(const BakeReader& first, const BakeReader& second, double toler
                       map, most.size, share, most.texel.x, most.texel.y, most.frame));
     }
   }
+  return true;
 }
 
 void collect_files(const json& part, std::vector<std::string>& files) {
@@ -107,6 +117,54 @@ void collect_files(const json& part, std::vector<std::string>& files) {
       if (value.is_string()) files.push_back(value);
     }
     if (item.value().is_structured()) collect_files(item.value(), files);
+  }
+}
+
+// The numbers of an image by channel, or of a table or a mesh by their place in a line.
+std::vector<std::vector<float>> columns_in(const fs::path& file) {
+  std::vector<std::vector<float>> columns;
+  if (file.extension() == ".exr" || file.extension() == ".png") {
+    const Image image = read_image(file);
+    for (int channel = 0; channel < image.colour_channels() + static_cast<int>(image.has_alpha()); ++channel) {
+      Raster<float> plane(image.width(), image.height());
+      for (int y = 0; y < plane.height; ++y) image.read(0, y, channel, std::span(plane.row(y), plane.width));
+      columns.push_back(std::move(plane.values));
+    }
+    return columns;
+  }
+  for (const std::string& line : split_lines(read_text(file))) {
+    const std::vector<std::string> cells = split_lines(replaced(replaced(line, ",", "\n"), " ", "\n"));
+    columns.resize(std::max(columns.size(), cells.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) columns[i].push_back(std::strtof(cells[i].c_str(), nullptr));
+  }
+  return columns;
+}
+
+// The segments and the tables, as they are stored.
+void compare_other_files(const fs::path& first, const fs::path& second, double tolerance, const std::string& label,
+                         std::vector<std::string>& lines) {
+  const auto files_in = [](const fs::path& folder) {
+    json manifest = read_manifest(folder);
+    for (const char* key : {"scene", "maps"}) manifest.erase(key);
+    std::vector<std::string> files;
+    collect_files(manifest, files);
+    return files;
+  };
+  const std::vector<std::string> ours = files_in(first);
+  const std::vector<std::string> theirs = files_in(second);
+  if (ours.size() != theirs.size())
+    return lines.push_back(
+        fmt::format("{}segments and tables: {} files against {}", label, ours.size(), theirs.size()));
+  const auto agree = [&](const std::vector<float>& a, const std::vector<float>& b) {
+    const auto ends = std::minmax_element(a.begin(), a.end());
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [&](float x, float y) { return std::abs(x - y) <= tolerance * (*ends.second - *ends.first); });
+  };
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    const std::vector a = columns_in(first / ours[i]);
+    const std::vector b = columns_in(second / theirs[i]);
+    if (!std::equal(a.begin(), a.end(), b.begin(), b.end(), agree))
+      lines.push_back(fmt::format("{}{}: differs", label, ours[i]));
   }
 }
 
@@ -122,10 +180,7 @@ json checksums_in(const fs::path& folder) {
     tbb::parallel_for(std::size_t{0}, files.size(),
                       [&](std::size_t i) { sums[i] = checksum_of_file(folder / bake / files[i]); });
     for (std::size_t i = 0; i < files.size(); ++i) {
-      if (fs::exists(folder / bake / files[i]))
-        checksums[bake + files[i]] = sums[i];
-      else
-        checksums[bake + files[i]] = "missing";
+      checksums[bake + files[i]] = fs::exists(folder / bake / files[i]) ? sums[i] : "missing";
     }
   }
   return checksums;
@@ -141,7 +196,8 @@ std::vector<std::string> compare_bakes(const fs::path& first, const fs::path& se
   std::vector<std::string> lines;
   for (const std::string& bake : all) {
     if (ours.contains(bake) && theirs.contains(bake)) {
-      compare_one(BakeReader(first / bake), BakeReader(second / bake), tolerance, bake, lines);
+      if (compare_maps(BakeReader(first / bake), BakeReader(second / bake), tolerance, bake, lines))
+        compare_other_files(first / bake, second / bake, tolerance, bake, lines);
     } else {
       lines.push_back(
           fmt::format("{}{}: only in {}", bake, kManifestFile, (ours.contains(bake) ? first : second).string()));

@@ -149,7 +149,9 @@ Type timing() {
   return object({
       {"fps", number(1e-3, 1e5), "30", "Frames per second. Frame k is the instant start + k / fps."},
       {"frames", integer(1, limits::kFrames), "64", "How many to bake."},
-      {"start", number(-1e7, 1e7), "0", "The first frame's time, in seconds. The water is still until time 0."},
+      {"start", number(-1e7, 1e7), "0",
+       "The first frame's time, in seconds. The water is still until time 0. When following a boat, the default is "
+       "late enough for a whole wake."},
       {"loop", boolean(), "false",
        "Repeats every source with the clip's length, and bakes the state that they settle to."},
       {"shutter", number(0, 1), "0", "The share of a frame's time over which each map is averaged, against strobing."},

@@ -28,6 +28,27 @@ void fill_levels(std::vector<RiverPoint>& points, double fallback) {
   }
 }
 
+// A branch that was given no levels takes the main river's where it joins it, and has a gentle slope to any other end.
+void level_with(const River& main, std::vector<RiverPoint>& branch) {
+  constexpr double kSlope = 0.001;
+  for (RiverPoint* end : {&branch.front(), &branch.back()}) {
+    double nearest = INFINITY;
+    for (std::size_t i = 1; i < main.points.size(); ++i) {
+      const RiverPoint& from = main.points[i - 1];
+      const Vec2 run = main.points[i].position - from.position;
+      const double share = std::clamp(dot(end->position - from.position, run) / dot(run, run), 0.0, 1.0);
+      // The river curves away from its chords.
+      const double gap = length(end->position - from.position - share * run);
+      if (gap > std::min(nearest, from.width + length(run) / 8)) continue;
+      nearest = gap;
+      end->level = std::lerp(from.level, main.points[i].level, share);
+    }
+  }
+  const double fall = kSlope * length(branch.back().position - branch.front().position);
+  if (std::isnan(branch.front().level)) branch.front().level = branch.back().level + fall;
+  if (std::isnan(branch.back().level)) branch.back().level = branch.front().level - fall;
+}
+
 class FlowReader {
  public:
   FlowReader(Document& document, const Scene& scene) : document_(document), scene_(scene) {}
@@ -39,9 +60,10 @@ class FlowReader {
     if (scene_.wraps.east_west || scene_.wraps.north_south)
       refuse("/domain/edges", "a river runs downhill, so it cannot wrap");
     if (keys.contains("river")) {
-      flow.rivers.push_back(read_river(keys["river"], "/flow/river"));
+      flow.rivers.push_back(read_river(keys["river"], "/flow/river", nullptr));
       for (const json& branch : keys["river"]["branches"])
-        flow.rivers.push_back(read_river(branch, fmt::format("/flow/river/branches/{}", flow.rivers.size() - 1)));
+        flow.rivers.push_back(
+            read_river(branch, fmt::format("/flow/river/branches/{}", flow.rivers.size() - 1), flow.rivers.data()));
     } else if (flow.outlets.empty()) {
       refuse("/flow/outlets", "there are none, so the water could never settle; add one, or give a \"river\"");
     }
@@ -85,7 +107,7 @@ class FlowReader {
     return points;
   }
 
-  River read_river(const json& keys, const std::string& pointer) {
+  River read_river(const json& keys, const std::string& pointer, const River* main) {
     River river{{}, optional_at<double>(keys, "discharge"), pointer};
     if (keys.contains("points") == keys.contains("file")) {
       refuse(pointer, R"(expected either "points" or a "file")");
@@ -121,9 +143,10 @@ class FlowReader {
       }
     }
     if (points.size() < 2) refuse(pointer, "it has under two distinct points, so it leads nowhere");
-    river.follows_ground = scene_.terrain && std::all_of(points.begin(), points.end(), [](const RiverPoint& point) {
-                             return std::isnan(point.level);
-                           });
+    const bool has_no_level =
+        std::all_of(points.begin(), points.end(), [](const RiverPoint& point) { return std::isnan(point.level); });
+    river.follows_ground = has_no_level && scene_.terrain;
+    if (has_no_level && !scene_.terrain && main != nullptr && !points.empty()) level_with(*main, points);
     fill_levels(points, scene_.water.level);
     for (std::size_t i = 1; i < points.size(); ++i) {
       const RiverPoint& point = points[i];

@@ -23,8 +23,8 @@ using nlohmann::json;
 class SceneBuilder {
  public:
   // `written_water` is the water section before defaults.
-  SceneBuilder(Document& document, json written_water)
-      : document_(document), written_water_(std::move(written_water)) {}
+  SceneBuilder(Document& document, json written_water, bool names_start)
+      : document_(document), written_water_(std::move(written_water)), names_start_(names_start) {}
 
   Scene build() {
     json& root = document_.root;
@@ -42,6 +42,10 @@ class SceneBuilder {
     if (root.contains("terrain")) scene_.terrain = read_terrain(root["terrain"], document_);
     if (root.contains("flow")) scene_.flow = read_flow(document_, scene_);
     read_sources(document_, scene_);
+    // By then its wake is whole all over the picture.
+    if (const Boat* boat = scene_.followed_boat(); boat != nullptr && !names_start_ && !scene_.time.loops)
+      root["time"]["start"] = scene_.time.start =
+          std::min(std::ceil(boat->start + 2 * length(scene_.texels.size) / boat->speed), 1e7);
     read_fade(root["output"]);
     const json& foam = root["foam"];
     scene_.foam = {foam["half_life"], foam["threshold"], foam["crests"], foam["shores"], foam["contact"]};
@@ -145,6 +149,8 @@ class SceneBuilder {
     warn_unless(!scene_.terrain && !(scene_.flow && !scene_.flow->rivers.empty()), "/water/depth", 0.5,
                 "has no effect, as the terrain or the river sets the depth");
     warn_unless(scene_.has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
+    warn_unless(scene_.has_waves(), "/time", default_of("time"), "has no effect, as output.maps asks for no wave map");
+    warn_unless(scene_.has_waves(), "/water/damping", 0.5, "has no effect, as output.maps asks for no wave map");
     warn_unless(scene_.has_waves(), "/output/fade", nullptr, "has no effect, as output.maps asks for no wave map");
     warn_unless(bakes("displacement"), "/water/choppiness", 1,
                 "has no effect, as output.maps does not ask for displacement");
@@ -261,6 +267,7 @@ class SceneBuilder {
 
   Document& document_;
   json written_water_;
+  bool names_start_;
   Scene scene_;
 };
 
@@ -284,11 +291,12 @@ Scene scene_from(Document document) {
       root.contains("flow") && !root.contains("sources") && root.value("output", json::object()).is_object())
     root["output"].emplace("maps", json{"flow"});
   const bool names_edges = document.root.contains("domain") && document.root["domain"].contains("edges");
+  const bool names_start = document.root.contains("time") && document.root["time"].contains("start");
   validate(document);
   document.problems.throw_if_any();
   if (document.root.contains("flow") && !names_edges)
     document.root["domain"]["edges"] = edges_crossed_by(document.root["flow"]);
-  return SceneBuilder(document, std::move(written_water)).build();
+  return SceneBuilder(document, std::move(written_water), names_start).build();
 }
 
 }  // namespace

@@ -28,8 +28,11 @@ def read_image(path):
 
 def current(inlet, outlet):
     """A square of water that runs from one edge to the other at 0.5 m/s."""
-    return {"domain": {"size": [8, 8], "resolution": 64}, "water": {"depth": 1},
-            "flow": {"inlets": [{"edge": inlet, "discharge": 4}], "outlets": [{"edge": outlet}], "manning": 0}}
+    return {
+        "domain": {"size": [8, 8], "resolution": 64},
+        "water": {"depth": 1},
+        "flow": {"inlets": [{"edge": inlet, "discharge": 4}], "outlets": [{"edge": outlet}], "manning": 0},
+    }
 
 
 def shift_between(first, second):
@@ -48,8 +51,16 @@ class InFolder(unittest.TestCase):
 
     def call(self, *command, status=0, timeout=600, **environment):
         """Returns all that it printed."""
-        done = subprocess.run([str(word) for word in command], cwd=self.folder, text=True, timeout=timeout, check=False,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=os.environ | {"LC_ALL": "C.UTF-8"} | environment)
+        done = subprocess.run(
+            [str(word) for word in command],
+            cwd=self.folder,
+            text=True,
+            timeout=timeout,
+            check=False,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"LC_ALL": "C.UTF-8"} | environment,
+        )
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout)
         return done.stdout

@@ -5,11 +5,27 @@ from support import AWKWARD_NAME, InFolder, read_image
 
 class Blender(InFolder):
     def check(self, name, tolerance, *settings):
-        script = self.bake("calibration", "water", "output.target=blender", f"name={name}", *settings) / f"{name}_blender.py"
+        script = (
+            self.bake("calibration", "water", "output.target=blender", f"name={name}", *settings) / f"{name}_blender.py"
+        )
         # Twice, as after a new bake.
-        self.call("blender", "-b", "--factory-startup", "--python-exit-code", "1", "--python", script, "--python", script,
-                  "--python", pathlib.Path(__file__).with_name("in_blender.py"))
-        seen = {role: read_image(self.folder / f"{role}.exr")[..., :3] - 1 for role in ("height", "normal", "drift", "position")}
+        self.call(
+            "blender",
+            "-b",
+            "--factory-startup",
+            "--python-exit-code",
+            "1",
+            "--python",
+            script,
+            "--python",
+            script,
+            "--python",
+            pathlib.Path(__file__).with_name("in_blender.py"),
+        )
+        seen = {
+            role: read_image(self.folder / f"{role}.exr")[..., :3] - 1
+            for role in ("height", "normal", "drift", "position")
+        }
         self.assert_close(seen["height"], self.calibration("height", 5), 0.02 * tolerance)
         self.assert_close(seen["normal"], 2 * self.calibration("normal", 5) - 1, tolerance)
         self.assert_close(seen["drift"], self.calibration("drift", 5), 0.005 * tolerance)

@@ -66,12 +66,31 @@ class Godot(InFolder):
         self.write("project/project.godot", "config_version=4\n")
         self.write("project/shot.gd", f'{SHOT}\nconst SCENE = "res://water/{name}.tscn"\n')
         shader = (baked / f"{name}_water.shader").read_text(encoding="utf-8")
-        self.write("project/probe.shader", re.sub("ALBEDO = .*", f"ALBEDO = {probe};", shader).replace(
-            "shader_type spatial;", "shader_type spatial;\nrender_mode unshaded;"))
+        self.write(
+            "project/probe.shader",
+            re.sub("ALBEDO = .*", f"ALBEDO = {probe};", shader).replace(
+                "shader_type spatial;", "shader_type spatial;\nrender_mode unshaded;"
+            ),
+        )
         home = str(self.folder)
         self.call("godot3-server", "--path", "project", "-e", "-q", status=None, HOME=home)
-        said = self.call("xvfb-run", "-a", "timeout", "40", "godot3", "--path", "project", "--video-driver", "GLES3", "--audio-driver", "Dummy",
-                         "-s", "shot.gd", status=None, HOME=home)
+        said = self.call(
+            "xvfb-run",
+            "-a",
+            "timeout",
+            "40",
+            "godot3",
+            "--path",
+            "project",
+            "--video-driver",
+            "GLES3",
+            "--audio-driver",
+            "Dummy",
+            "-s",
+            "shot.gd",
+            status=None,
+            HOME=home,
+        )
         self.assertNotRegex(said, "SHADER ERROR|SCRIPT ERROR|Failed loading|No loader")
         for variant in ("lit", "clear", "mobile"):
             first, second = (read_image(self.folder / "project" / f"{variant}{i}.png") for i in range(2))

@@ -21,15 +21,28 @@ float3 SampleSceneColor(float2 uv) { return 1; }
 float3 GlossyEnvironmentReflection(float3 ray, float roughness, float occlusion) { return ray; }
 """
 
-SCENES = [["pool", "domain.resolution=32", "time.frames=4", f"name={AWKWARD_NAME}"],
-          ["ocean", "domain.resolution=32", "time.frames=4", "output.layout=array", "output.format=png"],
-          ["lake", "domain.resolution=32", "time.frames=4", "output.layout=atlas", 'output.maps=["normal","motion"]'],
-          ["stream", "domain.resolution=96"]]
+SCENES = [
+    ["pool", "domain.resolution=32", "time.frames=4", f"name={AWKWARD_NAME}"],
+    ["ocean", "domain.resolution=32", "time.frames=4", "output.layout=array", "output.format=png"],
+    ["lake", "domain.resolution=32", "time.frames=4", "output.layout=atlas", 'output.maps=["normal","motion"]'],
+    ["stream", "domain.resolution=96"],
+]
 
 
 class Hlsl(InFolder):
     def compile(self, text, stage, entry):
-        self.call("glslangValidator", "-D", "-V", "-S", stage, "-e", entry, "-o", "shader.spv", self.write("shader.hlsl", text))
+        self.call(
+            "glslangValidator",
+            "-D",
+            "-V",
+            "-S",
+            stage,
+            "-e",
+            entry,
+            "-o",
+            "shader.spv",
+            self.write("shader.hlsl", text),
+        )
 
     def test_unity(self):
         for scene, *settings in SCENES:
@@ -52,8 +65,12 @@ class Hlsl(InFolder):
             self.assertEqual(len(codes), 6)
             for code in codes:
                 inputs = "float2 uv; float seconds; float3 eye;\n" + "".join(
-                    f"{'float3' if isinstance(value, list) else 'float'} {name};\n" for name, value in script["BAKE"]["looks"].items())
-                inputs += "".join(f"Texture2D {name}; SamplerState {name}Sampler;\n" for name in re.findall(r"Texture2D (\w+);", code))
+                    f"{'float3' if isinstance(value, list) else 'float'} {name};\n"
+                    for name, value in script["BAKE"]["looks"].items()
+                )
+                inputs += "".join(
+                    f"Texture2D {name}; SamplerState {name}Sampler;\n" for name in re.findall(r"Texture2D (\w+);", code)
+                )
                 # Unreal makes the node the body of a function, where glslang allows no methods.
                 struct, body = code.split("Water water;")
                 result = "float4" if "return float4" in body else "float3"

@@ -25,7 +25,9 @@ class Packages(InFolder):
         self.call(program, "bake", "drop", *small)
         self.call(program, "bake", "pond/pond.json", *small)
         self.assertGreater(read_image(self.folder / "baked/pond/height/pond_height_f0001.exr").std(), 0)
-        self.call("/usr/bin/python3", "-c", "import OpenImageIO as o; o.ImageBuf('pond/pond.png').write('pond/pond.tif')")
+        self.call(
+            "/usr/bin/python3", "-c", "import OpenImageIO as o; o.ImageBuf('pond/pond.png').write('pond/pond.tif')"
+        )
         self.write("pond/tiff.json", {"extends": "pond.json", "boundaries": [{"type": "mask", "file": "pond.tif"}]})
         self.call(program, "bake", "pond/tiff.json", *small)
 
@@ -56,8 +58,11 @@ class Packages(InFolder):
         self.assertNotIn("warning:", page)
 
         def completed(*words):
-            script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _ripplebake x "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"'
-            return self.call("bash", "-c", script, prefix / "share/bash-completion/completions/ripplebake", "ripplebake", *words).split()
+            script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+            script += '_ripplebake x "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"'
+            return self.call(
+                "bash", "-c", script, prefix / "share/bash-completion/completions/ripplebake", "ripplebake", *words
+            ).split()
 
         self.assertEqual(completed("ba"), ["bake", "batch"])
         self.assertEqual(completed("bake", "--fo"), ["--force"])
@@ -71,7 +76,11 @@ class Packages(InFolder):
             if (ROOT / name).is_file():
                 (self.folder / "origin" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(ROOT / name, self.folder / "origin" / name)
-        for words in (["init", "-b", "main"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "All"]):
+        for words in (
+            ["init", "-b", "main"],
+            ["add", "."],
+            ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "All"],
+        ):
             self.call("git", "-C", "origin", *words)
         # Not optimised, which takes a third of the time to compile.
         self.check_example(f"-DRIPPLEBAKE_GIT={(self.folder / 'origin').as_uri()}", "-DCMAKE_BUILD_TYPE=None")

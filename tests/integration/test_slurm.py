@@ -50,7 +50,13 @@ def free_port():
 class Slurm(InFolder):
     def start(self, *command):
         log = self.enterContext(open(self.folder / f"{command[0]}.log", "w", encoding="utf-8"))
-        daemon = subprocess.Popen([f"/usr/sbin/{command[0]}", *command[1:]], cwd=self.folder, stdout=log, stderr=log, env=os.environ | self.cluster)
+        daemon = subprocess.Popen(
+            [f"/usr/sbin/{command[0]}", *command[1:]],
+            cwd=self.folder,
+            stdout=log,
+            stderr=log,
+            env=os.environ | self.cluster,
+        )
         self.addCleanup(daemon.wait)
         self.addCleanup(daemon.terminate)
 
@@ -63,13 +69,30 @@ class Slurm(InFolder):
 
     def setUp(self):
         super().setUp()
-        values = {"folder": self.folder, "user": getpass.getuser(), "ports": [free_port(), free_port()], "faults": PROGRAM.with_name("test-faults.so")}
+        values = {
+            "folder": self.folder,
+            "user": getpass.getuser(),
+            "ports": [free_port(), free_port()],
+            "faults": PROGRAM.with_name("test-faults.so"),
+        }
         self.cluster = {"SLURM_CONF": str(self.write("slurm.conf", SETTINGS.format(**values)))}
         self.write("prolog", PROLOG.format(**values)).chmod(0o755)
         self.write("munge.key", os.urandom(64).hex()).chmod(0o600)
         self.folder.chmod(0o755)
-        self.start("munged", "--foreground", "--force", *[f"--{option}={self.folder}/munge.{ending}" for option, ending in
-                                                          [("socket", "socket"), ("key-file", "key"), ("pid-file", "pid"), ("seed-file", "seed")]])
+        self.start(
+            "munged",
+            "--foreground",
+            "--force",
+            *[
+                f"--{option}={self.folder}/munge.{ending}"
+                for option, ending in [
+                    ("socket", "socket"),
+                    ("key-file", "key"),
+                    ("pid-file", "pid"),
+                    ("seed-file", "seed"),
+                ]
+            ],
+        )
         self.wait_until((self.folder / "munge.socket").exists)
         self.start("slurmctld", "-D")
         self.start("slurmd", "-D", "-N", "localhost")

@@ -60,9 +60,18 @@ class InChromium(InFolder):
     def setUp(self):
         super().setUp()
         options = webdriver.ChromeOptions()
-        for flag in ["headless", "use-angle=swiftshader", "enable-unsafe-swiftshader", "disable-background-networking",
-                     "disable-component-update", "disable-sync", "disable-quic", "no-first-run", "disable-dev-shm-usage",
-                     "window-size=640,700"] + (["no-sandbox"] if os.geteuid() == 0 else []):
+        for flag in [
+            "headless",
+            "use-angle=swiftshader",
+            "enable-unsafe-swiftshader",
+            "disable-background-networking",
+            "disable-component-update",
+            "disable-sync",
+            "disable-quic",
+            "no-first-run",
+            "disable-dev-shm-usage",
+            "window-size=640,700",
+        ] + (["no-sandbox"] if os.geteuid() == 0 else []):
             options.add_argument("--" + flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         options.ignore_local_proxy_environment_variables()
@@ -98,7 +107,9 @@ class Three(InChromium):
         self.assert_close(seen[..., :1], self.calibration("height", 5), 0.0003)
         self.assert_close(seen[..., 1:], 2 * self.calibration("normal", 5)[..., :2] - 1, 0.02)
         for variant in ("water", "mobile", "sprite"):
-            self.assertGreater(np.abs(self.render(0, variant=variant) - self.render(1, variant=variant)).max(), 0.01, variant)
+            self.assertGreater(
+                np.abs(self.render(0, variant=variant) - self.render(1, variant=variant)).max(), 0.01, variant
+            )
 
     def test_a_sequence_of_exr(self):
         self.check_calibration(AWKWARD_NAME)
@@ -108,7 +119,9 @@ class Three(InChromium):
 
     def check_flow(self, scene, shift, *settings):
         self.load(scene, "river", *settings)
-        self.assertEqual(shift_between(*(self.render(seconds, variant="sprite")[..., 1] for seconds in (2.5, 2.75))), shift)
+        self.assertEqual(
+            shift_between(*(self.render(seconds, variant="sprite")[..., 1] for seconds in (2.5, 2.75))), shift
+        )
 
     def test_a_pattern_moves_north_with_the_flow(self):
         self.check_flow(current("south", "north"), (0, 4))
@@ -128,7 +141,9 @@ class Page(InChromium):
     def open(self, scene, *settings):
         self.call(PROGRAM, "preview", self.bake(scene, "water", *settings))
         self.browser.get((self.folder / "water" / "preview" / "index.html").as_uri())
-        ready = WebDriverWait(self.browser, 60).until(lambda page: page.execute_script("return document.body.dataset.ready"))
+        ready = WebDriverWait(self.browser, 60).until(
+            lambda page: page.execute_script("return document.body.dataset.ready")
+        )
         self.assertEqual(ready, "yes", self.element("legend").text)
 
     def test_it_plays_scrubs_orbits_and_shows_each_map(self):

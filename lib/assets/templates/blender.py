@@ -9,7 +9,7 @@ import os
 
 import bpy
 
-BAKE = json.loads({{python_bake}})
+BAKE = json.loads({{python_bake}})  # noqa: E501
 HERE = __file__ if os.path.isfile(__file__) else bpy.path.abspath(bpy.context.space_data.text.filepath)
 FOLDER = os.path.dirname(os.path.abspath(HERE))
 NAME = BAKE["identifier"]
@@ -66,17 +66,36 @@ def load_image(entry):
 def decoded_channels(nodes, entry, uv):
     (across, down), gutter, (width, height) = entry["grid"], entry["gutter"], entry["size"]
     if across * down > 1:
-        frame = nodes.math("WRAP", nodes.frame(), BAKE["frames"], 0) if BAKE["loop"] else (
-            nodes.math("MINIMUM", nodes.math("MAXIMUM", nodes.frame(), 0), BAKE["frames"] - 1))
+        frame = (
+            nodes.math("WRAP", nodes.frame(), BAKE["frames"], 0)
+            if BAKE["loop"]
+            else (nodes.math("MINIMUM", nodes.math("MAXIMUM", nodes.frame(), 0), BAKE["frames"] - 1))
+        )
         frame = nodes.math("ADD", nodes.math("FLOOR", frame), 0.5)
         row = nodes.math("FLOOR", nodes.math("DIVIDE", frame, across))
         column = nodes.math("FLOOR", nodes.math("MODULO", frame, across))
         cell = (width + 2 * gutter, height + 2 * gutter, 1)
-        within = nodes.vector("MULTIPLY_ADD", nodes.vector("FRACTION", uv), (width / cell[0], height / cell[1], 0), (gutter / cell[0], gutter / cell[1], 0))
-        uv = nodes.vector("DIVIDE", nodes.vector("ADD", within, nodes.join(column, nodes.math("SUBTRACT", down - 1, row), 0)), (across, down, 1))
-    picture = nodes.add("ShaderNodeTexImage", uv, image=load_image(entry), extension="REPEAT" if entry["repeats"] else "EXTEND")
+        within = nodes.vector(
+            "MULTIPLY_ADD",
+            nodes.vector("FRACTION", uv),
+            (width / cell[0], height / cell[1], 0),
+            (gutter / cell[0], gutter / cell[1], 0),
+        )
+        uv = nodes.vector(
+            "DIVIDE",
+            nodes.vector("ADD", within, nodes.join(column, nodes.math("SUBTRACT", down - 1, row), 0)),
+            (across, down, 1),
+        )
+    picture = nodes.add(
+        "ShaderNodeTexImage", uv, image=load_image(entry), extension="REPEAT" if entry["repeats"] else "EXTEND"
+    )
     user = picture.image_user
-    user.frame_duration, user.frame_offset, user.use_cyclic, user.use_auto_refresh = BAKE["frames"], -1, BAKE["loop"], True
+    user.frame_duration, user.frame_offset, user.use_cyclic, user.use_auto_refresh = (
+        BAKE["frames"],
+        -1,
+        BAKE["loop"],
+        True,
+    )
     stored = list(nodes.add("ShaderNodeSeparateXYZ", picture.outputs["Color"]).outputs) + [picture.outputs["Alpha"]]
     return [nodes.math("MULTIPLY_ADD", *each) for each in zip(stored, entry["scales"], entry["offsets"])]
 
@@ -99,7 +118,9 @@ def make_maps():
         add_output(group, role)
     result = nodes.add("NodeGroupOutput")
     uv = nodes.add("ShaderNodeTexCoord").outputs["UV"]
-    channels = {entry["id"]: decoded_channels(nodes, entry, uv) for entry in BAKE["textures"] if entry["id"] != "detail"}
+    channels = {
+        entry["id"]: decoded_channels(nodes, entry, uv) for entry in BAKE["textures"] if entry["id"] != "detail"
+    }
     for role, parts in BAKE["roles"].items():
         values = [channels[part[0]][part[1]] if isinstance(part, list) else part for part in parts]
         nodes.feed(result.inputs[role], nodes.join(*(values * 3 if len(values) == 1 else values)))
@@ -118,11 +139,18 @@ def ripples(nodes, maps):
         phase = nodes.math("SUBTRACT", nodes.math("FRACT", nodes.math("ADD", cycles, i / 2)), 0.5)
         carried = nodes.vector("MULTIPLY", maps["flow"], nodes.math("MULTIPLY", phase, -looks["flow_period"]))
         moved = carried if BAKE["has_flow"] else nodes.vector("MULTIPLY", drift, seconds)
-        uv = nodes.vector("MULTIPLY_ADD", nodes.vector("ADD", metres, moved), (1 / looks["detail_size"],) * 3, (0.37 * i, 0.61 * i, 0))
+        uv = nodes.vector(
+            "MULTIPLY_ADD", nodes.vector("ADD", metres, moved), (1 / looks["detail_size"],) * 3, (0.37 * i, 0.61 * i, 0)
+        )
         layers.append(nodes.add("ShaderNodeTexImage", uv, image=image).outputs["Color"])
     weight = nodes.math("PINGPONG", nodes.math("MULTIPLY_ADD", cycles, 2, 1), 1) if BAKE["has_flow"] else 0.5
     strength = looks["detail_strength"]
-    return nodes.vector("MULTIPLY_ADD", nodes.blend(weight, *layers), (-2 * strength, -2 * strength, 0), (1.004 * strength, 1.004 * strength, 0))
+    return nodes.vector(
+        "MULTIPLY_ADD",
+        nodes.blend(weight, *layers),
+        (-2 * strength, -2 * strength, 0),
+        (1.004 * strength, 1.004 * strength, 0),
+    )
 
 
 def new_material(name, group):
@@ -130,29 +158,54 @@ def new_material(name, group):
     material.use_nodes = True
     nodes = Nodes(material.node_tree)
     by_type = {node.type: node for node in nodes.tree.nodes}
-    return material, nodes, nodes.add("ShaderNodeGroup", node_tree=group).outputs, by_type["BSDF_PRINCIPLED"], by_type["OUTPUT_MATERIAL"]
+    return (
+        material,
+        nodes,
+        nodes.add("ShaderNodeGroup", node_tree=group).outputs,
+        by_type["BSDF_PRINCIPLED"],
+        by_type["OUTPUT_MATERIAL"],
+    )
 
 
 def water_material(group):
     material, nodes, maps, surface, result = new_material(NAME + "_water", group)
     looks = BAKE["looks"]
-    foam = nodes.math("MAXIMUM", nodes.math("MAXIMUM", maps["foam"], maps["flow_foam"]), nodes.math("MULTIPLY", maps["shore_foam"], 0.6))
+    foam = nodes.math(
+        "MAXIMUM",
+        nodes.math("MAXIMUM", maps["foam"], maps["flow_foam"]),
+        nodes.math("MULTIPLY", maps["shore_foam"], 0.6),
+    )
     seen = nodes.math("EXPONENT", nodes.math("DIVIDE", maps["depth"], -looks["clarity"]))
     tint = nodes.blend(seen, (*looks["deep_colour"], 1), (0.75, 0.95, 1, 1))
     nodes.feed(surface.inputs["Base Color"], nodes.blend(foam, tint, (*looks["foam_colour"], 1)))
     nodes.feed(surface.inputs["Roughness"], nodes.math("MULTIPLY_ADD", foam, 0.7, 0.04))
-    nodes.feed(surface.inputs.get("Transmission Weight") or surface.inputs["Transmission"], nodes.math("MULTIPLY", seen, nodes.math("SUBTRACT", 1, foam)))
+    nodes.feed(
+        surface.inputs.get("Transmission Weight") or surface.inputs["Transmission"],
+        nodes.math("MULTIPLY", seen, nodes.math("SUBTRACT", 1, foam)),
+    )
     nodes.feed(surface.inputs["Alpha"], maps["mask"])
     surface.inputs["IOR"].default_value = 1.333
     facing = nodes.vector("NORMALIZE", nodes.vector("ADD", maps["normal"], ripples(nodes, maps)))
-    nodes.feed(surface.inputs["Normal"], nodes.add("ShaderNodeVectorTransform", facing, vector_type="NORMAL", convert_from="OBJECT", convert_to="WORLD").outputs[0])
+    nodes.feed(
+        surface.inputs["Normal"],
+        nodes.add(
+            "ShaderNodeVectorTransform", facing, vector_type="NORMAL", convert_from="OBJECT", convert_to="WORLD"
+        ).outputs[0],
+    )
     moved = maps["displacement"] if BAKE["has_displacement"] else nodes.vector("MULTIPLY", maps["height"], (0, 0, 1))
     moved = nodes.vector("MULTIPLY_ADD", maps["surface"], (0, 0, 1), moved)
-    nodes.feed(result.inputs["Displacement"], nodes.add("ShaderNodeVectorDisplacement", moved, 0, 1, space="OBJECT").outputs[0])
+    nodes.feed(
+        result.inputs["Displacement"], nodes.add("ShaderNodeVectorDisplacement", moved, 0, 1, space="OBJECT").outputs[0]
+    )
     # These have moved between versions of Blender.
-    for owner, key, value in [(material, "displacement_method", "DISPLACEMENT"), (getattr(material, "cycles", None), "displacement_method", "DISPLACEMENT"),
-                              (material, "use_screen_refraction", True), (material, "blend_method", "HASHED"),
-                              (bpy.context.scene.eevee, "use_ssr", True), (bpy.context.scene.eevee, "use_ssr_refraction", True)]:
+    for owner, key, value in [
+        (material, "displacement_method", "DISPLACEMENT"),
+        (getattr(material, "cycles", None), "displacement_method", "DISPLACEMENT"),
+        (material, "use_screen_refraction", True),
+        (material, "blend_method", "HASHED"),
+        (bpy.context.scene.eevee, "use_ssr", True),
+        (bpy.context.scene.eevee, "use_ssr_refraction", True),
+    ]:
         if hasattr(owner, key):
             setattr(owner, key, value)
     return material

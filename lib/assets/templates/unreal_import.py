@@ -10,7 +10,7 @@ import os
 import unreal
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
-BAKE = json.loads({{python_bake}})
+BAKE = json.loads({{python_bake}})  # noqa: E501
 PLACE = "/Game/Ripplebake/" + BAKE["identifier"]
 
 # Unreal's x is east and its y south, in centimetres.
@@ -19,11 +19,14 @@ float2 when = water.water_when(seconds, max(length(ddx(place)), length(ddy(place
 float3 ripples = water.water_ripples(place, when);
 float3 facing = water.water_facing(place, when, ripples);
 """
-COLOUR = PIXEL + """
+COLOUR = (
+    PIXEL
+    + """
 float3 sight = water.water_sight(place, when, facing, eye * float3(1.0, -1.0, 1.0));
 float3 body = water.water_body(place, when, sight, bed_colour);
 return float4(lerp(body, foam_colour, water.water_whiteness(place, when, ripples)), water.water_mask(place, when));
 """
+)
 NORMAL = PIXEL + "return facing * float3(1.0, -1.0, 1.0);"
 OFFSET = "return water.water_offset(place, water.water_when(seconds, 0.0)) * float3(100.0, -100.0, 100.0);"
 
@@ -48,7 +51,9 @@ def import_texture(file, name):
     if is_new:
         kinds = unreal.TextureCompressionSettings
         is_deep = file.endswith(".exr") or BAKE["is_deep"]
-        texture.set_editor_property("compression_settings", kinds.TC_HDR if is_deep else kinds.TC_VECTOR_DISPLACEMENTMAP)
+        texture.set_editor_property(
+            "compression_settings", kinds.TC_HDR if is_deep else kinds.TC_VECTOR_DISPLACEMENTMAP
+        )
         texture.set_editor_property("srgb", False)
         texture.set_editor_property("virtual_texture_streaming", False)
         texture.set_editor_property("address_x", unreal.TextureAddress.TA_WRAP)
@@ -59,8 +64,11 @@ def import_texture(file, name):
 def make_material(variant, textures):
     """Screen-space reflection applies to it, as it is not translucent; captures and the sky stand in for the rest."""
     name = "M_" + variant
-    material = assets.load_asset(PLACE + "/" + name) if assets.does_asset_exist(PLACE + "/" + name) else (
-        tools.create_asset(name, PLACE, unreal.Material, unreal.MaterialFactoryNew()))
+    material = (
+        assets.load_asset(PLACE + "/" + name)
+        if assets.does_asset_exist(PLACE + "/" + name)
+        else (tools.create_asset(name, PLACE, unreal.Material, unreal.MaterialFactoryNew()))
+    )
     editing.delete_all_material_expressions(material)
     material.set_editor_property("tangent_space_normal", False)
     material.set_editor_property("blend_mode", unreal.BlendMode.BLEND_MASKED)
@@ -71,16 +79,25 @@ def make_material(variant, textures):
             made.set_editor_property(key, value)
         return made
 
-    inputs = {"uv": node(unreal.MaterialExpressionTextureCoordinate), "seconds": node(unreal.MaterialExpressionTime),
-              "eye": node(unreal.MaterialExpressionCameraVectorWS)}
+    inputs = {
+        "uv": node(unreal.MaterialExpressionTextureCoordinate),
+        "seconds": node(unreal.MaterialExpressionTime),
+        "eye": node(unreal.MaterialExpressionCameraVectorWS),
+    }
     for key, value in BAKE["looks"].items():
         if isinstance(value, list):
-            inputs[key] = node(unreal.MaterialExpressionVectorParameter, parameter_name=key, default_value=unreal.LinearColor(*value))
+            inputs[key] = node(
+                unreal.MaterialExpressionVectorParameter, parameter_name=key, default_value=unreal.LinearColor(*value)
+            )
         else:
             inputs[key] = node(unreal.MaterialExpressionScalarParameter, parameter_name=key, default_value=value)
     for key, texture in textures.items():
-        inputs[key] = node(unreal.MaterialExpressionTextureObjectParameter, parameter_name=key, texture=texture,
-                           sampler_type=unreal.MaterialSamplerType.SAMPLERTYPE_LINEAR_COLOR)
+        inputs[key] = node(
+            unreal.MaterialExpressionTextureObjectParameter,
+            parameter_name=key,
+            texture=texture,
+            sampler_type=unreal.MaterialSamplerType.SAMPLERTYPE_LINEAR_COLOR,
+        )
     with open(os.path.join(FOLDER, BAKE["shaders"][variant]), encoding="utf-8") as file:
         body = file.read()
 

@@ -1,0 +1,46 @@
+"""The ocean beside Blender's, and what loops, terrain and heavy rain add."""
+
+import math
+import shutil
+import subprocess
+
+from benchmarks.harness import DISPERSIVE, ROOT, Bench, row
+
+BLENDER = ROOT / "scripts/bench-blender"
+
+
+def ocean_beside_blender(bench: Bench) -> None:
+    def blender_frame() -> float:
+        shutil.rmtree(bench.output, ignore_errors=True)
+        command = ["blender", "-b", "--factory-startup", "--python", str(BLENDER), "--", str(bench.output)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        finished = sorted(file.stat().st_mtime for file in bench.output.glob("disp_*.exr"))
+        return (finished[-1] - finished[0]) / (len(finished) - 1)
+
+    theirs, ours = bench.medians(blender_frame, lambda: bench.bake(scene="ocean").seconds / 128)
+    row(
+        "Looping ocean, 1024²",
+        f"{theirs / ours:.1f}× Blender ({1000 * ours:.1f} against {1000 * theirs:.0f} ms)",
+        "10×",
+    )
+
+
+def real_water(bench: Bench) -> None:
+    # Without a loop, a clip that starts late takes the same steps as the decay does.
+    played = ("time.loop=false", f"time.start={math.log(1e4) / 2}")
+    bench.compare("A loop against its decay to 0.01%", "1.2×", played, (), "rain-loop")
+    slope = "[[-0.3, -0.25, -0.1], [-0.3, -0.2, -0.1], [-0.25, -0.15, -0.05]]"
+    bench.compare(
+        "Terrain against a level bed, rain", "3×", (DISPERSIVE,), ("water={}", f'terrain={{"rows": {slope}}}')
+    )
+    sloping = ('water={"damping": 0.003}', f'terrain={{"rows": {slope}, "scale": 20}}')
+    bench.compare("Terrain against a level bed, swell", "3×", (), sloping, "harbour")
+    ten, thousand = (
+        (DISPERSIVE, f"sources.0.rate={drops * 30 / 16}", "sources.0.amplitude=3e-4") for drops in (10, 1000)
+    )
+    bench.compare("1,000 drops a frame against 10", "2×", ten, thousand)
+
+
+def run(bench: Bench) -> None:
+    ocean_beside_blender(bench)
+    real_water(bench)
