@@ -34,7 +34,7 @@ class Settling {
         pace_(method == RiverMethod::plain_march ? Pace::one_step : Pace::slowed_waves) {}
 
   // False if it never settles, even in the mean. The answer is then the last state.
-  bool run(bool needs_mean) {
+  bool run(bool needs_mean, bool starts_from_mean) {
     const bool is_plain = method_ == RiverMethod::plain_march;
     double best = INFINITY;
     int idle_steps = 0;
@@ -42,8 +42,8 @@ class Settling {
     for (int spells = 0; spells < (is_plain ? 20'000 : 4000) && convergence_.steps < flow_.most_steps; ++spells) {
       const RiverState earlier = marcher_.state();
       const int steps = march_spell(1);
-      const double error =
-          measure(marcher_.state(), earlier, steps / crossing_steps_, kDischargeTolerance, kSpeedTolerance);
+      const double error = measure(marcher_.state(), earlier, std::min(steps / crossing_steps_, 1.0),
+                                   kDischargeTolerance, kSpeedTolerance);
       if (!std::isfinite(error)) return false;
       if (error < 1 && spells > 0 && surge(steps) < kSpeedTolerance) return true;
       // It is given the time to flow the river's length and more, before it is thought to be going round in circles.
@@ -61,7 +61,9 @@ class Settling {
       calm_steps = convergence_.discharge_error < kMeanDischargeTolerance && surge(steps) < kMeanSpeedTolerance
                        ? calm_steps + steps
                        : 0;
+      // Wakes that a coarser grid could not still will not be stilled by this one.
       const bool only_wakes_move =
+          (starts_from_mean && calm_steps > crossing_steps_ / 2 && spells > 0) ||
           std::min(idle_steps, calm_steps) > std::max(3 * crossing_steps_, 1.0 * sections_->count());
       if (only_wakes_move || idle_steps > (is_plain ? 10 : 1) * patience()) break;
       // Should the correction and the river only chase each other, the river is left to itself.
@@ -136,8 +138,7 @@ class Settling {
                             (convergence_.discharge > 0 ? kStillSpeed : speeds_.typical + 0.1);
     convergence_.discharge_error = sections_.emplace(marcher_, state, gravity_).discharge_error() /
                                    std::max({convergence_.discharge, stirring, 1e-12});
-    convergence_.speed_change =
-        speeds_.change / std::max(speeds_.typical, 100 * kStillSpeed) / std::min(crossings, 1.0);
+    convergence_.speed_change = speeds_.change / std::max(speeds_.typical, 100 * kStillSpeed) / crossings;
     return std::isfinite(speeds_.change)
                ? std::max(convergence_.discharge_error / of_discharge, convergence_.speed_change / of_speed)
                : NAN;
@@ -170,7 +171,8 @@ class Settling {
       for_each_face([&](std::size_t speed, std::size_t section) {
         mean_.values[speed] = sums[section] > 0 ? single(sums[speed] / sums[section]) : 0;
       });
-      const double error = measure(mean_, earlier, 1, kMeanDischargeTolerance, kMeanSpeedTolerance);
+      const double error =
+          measure(mean_, earlier, std::max(samples / 12.0, 1.0), kMeanDischargeTolerance, kMeanSpeedTolerance);
       if (error < 1 && !earlier.values.empty()) return true;
     }
     return false;
@@ -237,10 +239,12 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& rive
   const double critical = std::cbrt(square(riverbed.discharge() / riverbed.width) / scene.water.gravity);
   RiverFields water = at_rest(Routes(grid_at(coarser.size())).first_depths(critical));
   double cell_steps = 0;
+  bool is_mean = false;
   for (std::size_t level = coarser.size();; --level) {
     Marcher marcher(device, scene, grid_at(level), water);
     Settling settling(marcher, scene, method);
-    const bool has_settled = settling.run(level == 0);
+    const bool has_settled = settling.run(level == 0, is_mean);
+    is_mean = has_settled && settling.convergence().is_averaged;
     Convergence convergence = settling.convergence();
     convergence.cell_steps = cell_steps += convergence.cell_steps;
     if (level > 0) {
