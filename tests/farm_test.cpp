@@ -132,6 +132,8 @@ TEST_CASE("a lock file notices a changed asset, and nothing else") {
   REQUIRE(folder.shell("mkdir moved && cp pond.json drops.csv moved").status == 0);
   REQUIRE(folder.run("batch moved -o again").status == 0);
   CHECK(folder.run("lock again --check water.lock").status == 0);
+  REQUIRE(folder.run("batch moved -o again --set domain.origin=[0.0,0e0]").status == 0);
+  CHECK(folder.run("lock again --check water.lock").status == 0);
   REQUIRE(folder.run("batch moved -o again --set shore.band=0.3").status == 0);
   fs::remove(folder / "again/pond/pond_probes.csv");
   const Run run = folder.run("lock again --check water.lock");

@@ -110,9 +110,10 @@ TEST_CASE("an OBJ polyline gives the river that its points do, drawn from either
       R"({"flow": {"river": {"points": [{"position": [2, 8], "level": 0.125}, {"position": [30, 20], "level": 0.0625},
                                                                      {"position": [58, 10], "level": 0}]}}})");
   const Plane expected = Bake(folder, points, "points").values("flow")[0];
-  for (const char* text : {"v 2 0.125 -8\nv 30 0.0625 -20\nv 58 0 -10\nl 1 2 3\n",
-                           "\xEF\xBB\xBF# Blender\r\no Curve\r\nv 58.0 0.0 -10.0\r\nv 2.0 0.125 -8.0\r\nv 30.0 0.0625 "
-                           "-20.0\r\nl 1 3\r\nl 3 2\r\n"}) {
+  for (const char* text :
+       {"v 2 0.125 -8\nv 30 0.0625 -20\nv 58 0 -10\nl 1 2 3\n", "v 2 0.125 -8\rv 30 0.0625 -20\rv 58 0 -10\rl 1 2 3\r",
+        "\xEF\xBB\xBF# Blender\r\no Curve\r\nv 58.0 0.0 -10.0\r\nv 2.0 0.125 -8.0\r\nv 30.0 0.0625 "
+        "-20.0\r\nl 1 3\r\nl 3 2\r\n"}) {
     folder.write("river.obj", text);
     CHECK(Bake(folder, with(points, R"({"flow": {"river": {"points": null, "file": "river.obj"}}})"), "file")
               .values("flow")[0]

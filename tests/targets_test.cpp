@@ -53,7 +53,7 @@ TEST_CASE("a new bake keeps identifiers and what the artist has changed") {
   const std::string meta = "unity/scene_height.exr.meta";
   const std::string edited_meta = "unity/scene_normal.exr.meta";
   const std::string sheets = " --set output.layout=atlas ";
-  Bake(folder, kCalibration, "unity", "--target unity" + sheets);
+  const Bake for_unity(folder, kCalibration, "unity", "--target unity" + sheets);
   const std::string guid = folder.read(meta).substr(folder.read(meta).find("guid: "), 38);
   CHECK(has(folder.read("unity/scene_water.mat"), guid));
   CHECK(has(folder.read(meta), "sRGBTexture: 0"));
@@ -68,9 +68,9 @@ TEST_CASE("a new bake keeps identifiers and what the artist has changed") {
   CHECK(has(as_array.run().err, "scene_normal.exr.meta: changed since the last bake"));
 
   const std::string import = "godot/scene_height.exr.import";
-  Bake(folder, kCalibration, "godot", "--target godot" + sheets);
+  const Bake for_godot(folder, kCalibration, "godot", "--target godot" + sheets);
   REQUIRE(folder.shell(R"(sed -i 's|^\[remap\]|&\nuid="uid://b1x"|' )" + import).status == 0);
-  Bake(folder, kCalibration, "godot", "--target godot --force" + sheets);
+  const Bake forced(folder, kCalibration, "godot", "--target godot --force" + sheets);
   CHECK(has(folder.read(import), "uid://b1x"));
   REQUIRE(folder.shell("echo ';' >>godot/scene.tscn").status == 0);
   CHECK(has(Bake(folder, kCalibration, "godot", "--target godot --set domain.size=[2,2]" + sheets).run().err,
@@ -87,7 +87,7 @@ TEST_CASE("a name stays text, and within the folder") {
   const std::string name = R"(x";<script> ''' {{z}})";
   scene["name"] = name;
   for (const std::string target : {"unity", "unreal", "godot", "blender", "three"}) {
-    Bake(folder, scene, target, "--target " + target);
+    const Bake named(folder, scene, target, "--target " + target);
     REQUIRE(folder.run("preview " + target).status == 0);
     for (const std::string& file : folder.files(target)) {
       if (file != "manifest.json" && !has(file, ".ripplebake"))
@@ -99,7 +99,7 @@ TEST_CASE("a name stays text, and within the folder") {
 
 TEST_CASE("a preview has a picture of each kind that the bake calls for") {
   const Workspace folder;
-  Bake(
+  const Bake tile(
       folder,
       with(
           kCalibration,
@@ -116,7 +116,7 @@ TEST_CASE("a preview has a picture of each kind that the bake calls for") {
   };
   CHECK(relative_error(third(0), third(2)) < 0.01);
 
-  Bake(
+  const Bake river(
       folder,
       with(
           kCurrent,

@@ -41,10 +41,11 @@ std::vector<std::string> split_lines(const std::string& text) {
   return lines;
 }
 
-std::string replaced(std::string text, std::string_view part, std::string_view by) {
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size()))
-    text.replace(at, part.size(), by);
-  return text;
+std::string replaced(std::string_view text, std::string_view part, std::string_view by) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(part)) != std::string_view::npos; text.remove_prefix(at + part.size()))
+    result.append(text.substr(0, at)).append(by);
+  return result.append(text);
 }
 
 std::string nearest_name(std::string_view word, const std::vector<std::string>& names) {

@@ -9,7 +9,7 @@ namespace ripplebake {
 
 std::string lower_case(std::string_view text);
 
-std::string replaced(std::string text, std::string_view part, std::string_view by);
+std::string replaced(std::string_view text, std::string_view part, std::string_view by);
 std::vector<std::string> split_lines(const std::string& text);
 
 // The name that takes the fewest edits to reach from `word`. `names` must not be empty.

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "scene/document.h"
 
 namespace ripplebake {
@@ -13,7 +14,7 @@ namespace ripplebake {
 std::vector<std::array<double, 3>> read_obj_polyline(const std::filesystem::path& file) {
   std::vector<std::array<double, 3>> vertices;
   std::vector<std::set<std::size_t>> neighbours;
-  const std::string text = read_text(file);
+  const std::string text = replaced(replaced(read_text(file), "\r\n", "\n"), "\r", "\n");
   std::istringstream lines(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text);
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {

@@ -2,7 +2,8 @@
 vec3 water_sky(vec3 ray) { return mix(horizon_colour, sky_colour, sqrt(clamp(ray.z, 0.0, 1.0))); }
 
 vec3 water_lit(vec3 body, vec3 reflected, vec3 facing, vec3 to_eye, vec3 to_sun, float whiteness) {
-  float glint = 6.0 * pow(max(dot(reflect(-to_eye, facing), to_sun), 0.0), 700.0);
+  float glint = 3.0 * pow(max(dot(reflect(-to_eye, facing), to_sun), 0.0), 2500.0);
+  body *= max(1.0 + 1.5 * dot(facing.xy, to_sun.xy), 0.3);
   vec3 colour = mix(body, reflected, water_fresnel(facing, to_eye)) + glint * vec3(1.0, 0.95, 0.85);
   return mix(colour, foam_colour * (0.7 + 0.3 * dot(facing, to_sun)), whiteness);
 }
