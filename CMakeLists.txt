@@ -51,6 +51,7 @@ function(ripplebake_embed target function)
     DEPENDS ${ARGN} "${script}"
     VERBATIM)
   target_sources(${target} PRIVATE "${source}")
+  set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 add_subdirectory(kernels)

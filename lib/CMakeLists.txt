@@ -15,6 +15,11 @@ target_include_directories(ripplebake_compute SYSTEM PRIVATE "${VOLK_INCLUDE_DIR
 target_link_libraries(ripplebake_compute
   PUBLIC ripplebake_core ripplebake_kernels
   PRIVATE PkgConfig::HWY Vulkan::Headers)
+# Highway has these include themselves, once for each instruction set. The sanitizers' checks of locals and references
+# would put every vector of the formulas in memory, and slow them tenfold.
+set_source_files_properties(compute/cpu/nearest_segment.cpp compute/cpu/passes.cpp compute/cpu/sweeps.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "-fno-sanitize-address-use-after-scope;-fno-sanitize=alignment,null,object-size,pointer-overflow")
 # Vectors of unknown length cannot be members of a struct, and SSSE3 adds little to the baseline.
 target_compile_definitions(ripplebake_compute PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -52,4 +52,4 @@ else()
 endif()
 
 # Lavapipe and the validation layer leak, and are unloaded before their leaks could be told from ours.
-set_property(TEST farm faults program vulkan APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST farm faults program tables vulkan APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -6,7 +6,7 @@
 namespace ripplebake::test {
 namespace {
 
-json pond(int resolution) {
+json fine_pond(int resolution) {
   return {{"domain", {{"size", {2, 1.5}}, {"resolution", resolution}}},
           {"water", {{"depth", 0.2}}},
           {"sources", {impulse({0.8, 0.7}, 0.03)}},
@@ -16,17 +16,17 @@ json pond(int resolution) {
 TEST_SUITE_BEGIN("coarsening");
 
 TEST_CASE("a drop still matches the Hankel integral, from as few cells at any resolution") {
-  Simulation water(pond(900));
+  Simulation water(fine_pond(900));
   const Scene& scene = water.job().scene;
   const int cells = water.job().waves.solver().grid.cells().width;
   CHECK(cells < 450);
   CHECK(relative_error(water.height(2), hankel_drop(scene, std::get<Drop>(scene.sources[0]), 0.5)) < 0.02);
-  CHECK(prepare_job(scene_of(pond(2700))).waves.solver().grid.cells().width < 1.1 * cells);
+  CHECK(prepare_job(scene_of(fine_pond(2700))).waves.solver().grid.cells().width < 1.1 * cells);
 }
 
 TEST_CASE("among shores, and round a tile, it is the water of a grid that is solved as it is") {
   const auto with_land = [](int resolution) {
-    json scene = pond(resolution);
+    json scene = fine_pond(resolution);
     scene["domain"]["edges"] = {{"west", "wrap"}, {"east", "wrap"}, {"south", "open"}};
     scene["sources"].push_back(impulse({0.05, 1.4}, 0.04));
     scene["boundaries"] = {{{"type", "circle"}, {"center", {1.05, 0.7}}, {"radius", 0.12}},
@@ -52,7 +52,7 @@ TEST_CASE("among shores, and round a tile, it is the water of a grid that is sol
 TEST_CASE("no wave crosses a wall, and a narrow gap stays open") {
   for (const double width : {0.0005, 0.012, 0.05}) {
     CAPTURE(width);
-    json scene = pond(800);
+    json scene = fine_pond(800);
     scene["boundaries"] = {{{"type", "wall"}, {"points", {{0.8, -0.1}, {1.2, 1.6}}}, {"width", width}}};
     Simulation water(scene);
     const Plane heights = water.height(3);
@@ -62,7 +62,7 @@ TEST_CASE("no wave crosses a wall, and a narrow gap stays open") {
             return at.x > 0.8 + 0.4 * (at.y + 0.1) / 1.7 + 0.003 ? heights.at(x, y) : 0;
           })) == 0);
   }
-  json scene = pond(800);
+  json scene = fine_pond(800);
   scene["boundaries"] = {{{"type", "box"}, {"center", {1, 0.2}}, {"size", {0.2, 0.994}}},
                          {{"type", "box"}, {"center", {1, 1.2}}, {"size", {0.2, 0.994}}}};
   CHECK(!prepare_job(scene_of(scene)).waves.coarse);

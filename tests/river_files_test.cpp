@@ -13,7 +13,7 @@ const json kChannel = json::parse(R"({
   "domain": {"size": [20, 10], "resolution": 80},
   "flow": {"inlets": [{"edge": "west", "discharge": 2}], "outlets": [{"edge": "east"}]}})");
 
-std::string refusal_of(const json& scene) {
+std::string river_refusal(const json& scene) {
   const Workspace folder;
   folder.write("scene.json", scene.dump());
   const Run run = folder.run("bake scene.json -o out");
@@ -123,16 +123,16 @@ TEST_CASE("an OBJ polyline gives the river that its points do, drawn from either
 
 TEST_CASE("a river that cannot run is refused, with the place") {
   const std::string on_land =
-      refusal_of(with(kChannel, R"({"boundaries": [{"type": "box", "center": [0, 5], "size": [2, 12]}]})"));
+      river_refusal(with(kChannel, R"({"boundaries": [{"type": "box", "center": [0, 5], "size": [2, 12]}]})"));
   CHECK(has(on_land, "/flow/inlets/0"));
   CHECK(has(on_land, "dry land"));
   const std::string dammed =
-      refusal_of(with(kChannel, R"({"boundaries": [{"type": "wall", "points": [[10, -1], [10, 11]]}]})"));
+      river_refusal(with(kChannel, R"({"boundaries": [{"type": "wall", "points": [[10, -1], [10, 11]]}]})"));
   CHECK(has(dammed, "no way from this inlet, at (0, "));
   const std::string ridge =
-      refusal_of(with(kChannel, R"({"terrain": {"rows": [[-1, -1, 9, -1, -1], [-1, -1, 9, -1, -1]]}})"));
+      river_refusal(with(kChannel, R"({"terrain": {"rows": [[-1, -1, 9, -1, -1], [-1, -1, 9, -1, -1]]}})"));
   CHECK(has(ridge, "over ground"));
-  const std::string uphill = refusal_of(with(
+  const std::string uphill = river_refusal(with(
       kRiver,
       R"({"flow": {"river": {"points": [{"position": [2, 8], "level": 1}, {"position": [30, 20], "level": 2}, [58, 10]]}}})"));
   CHECK(has(uphill, "/flow/river/points/1"));

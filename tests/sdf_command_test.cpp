@@ -7,11 +7,11 @@
 namespace ripplebake::test {
 namespace {
 
-double to_island(Vec2 at) { return length(at - Vec2{1.37, 1.81}) - 0.62; }
+double to_painted_island(Vec2 at) { return length(at - Vec2{1.37, 1.81}) - 0.62; }
 
 struct IslandWorkspace : Workspace {
   IslandWorkspace() {
-    write_soft_mask(*this / "island.png", 800, 600, [](Vec2 at) { return to_island(at) > 0; });
+    write_soft_mask(*this / "island.png", 800, 600, [](Vec2 at) { return to_painted_island(at) > 0; });
   }
 };
 
@@ -40,7 +40,7 @@ TEST_CASE("sdf writes metres at the mask's resolution, and says how it read the 
 
   REQUIRE(workspace.run("sdf island.png -o maps/a.exr --size 8x6 --resolution 50x70 --invert --bits 16").status == 0);
   CHECK(worst_difference(read_with_oiio(workspace / "maps/a.exr")[0],
-                         sampled({{}, {4, 3}, 50, 70}, [](Vec2 at) { return -2 * to_island(at); })) < 0.005);
+                         sampled({{}, {4, 3}, 50, 70}, [](Vec2 at) { return -2 * to_painted_island(at); })) < 0.005);
 }
 
 TEST_CASE("a PNG decodes as stated, with the shore exactly on an integer") {
@@ -54,7 +54,7 @@ TEST_CASE("a PNG decodes as stated, with the shore exactly on an integer") {
       const double step = decode["scale"].get<double>() / top;
       CHECK(decode["offset"].get<double>() / step == doctest::Approx(-(top + 1) / 2));
       const Plane expected =
-          sampled({{}, {4, 3}, 800, 600}, [&](Vec2 at) { return std::clamp(to_island(at), -band, band); });
+          sampled({{}, {4, 3}, 800, 600}, [&](Vec2 at) { return std::clamp(to_painted_island(at), -band, band); });
       CHECK(worst_difference(decoded(workspace / "a.png", decode), expected) < step / 2 + 0.25 * 4 / 800);
       CHECK(read_image(workspace / "a.png").height() == 600);  // which checks every checksum
       CHECK(has(workspace.read("a.png"), "\"decode\""));

@@ -88,7 +88,8 @@ TEST_CASE("a name stays text, and within the folder") {
   scene["name"] = name;
   for (const std::string target : {"unity", "unreal", "godot", "blender", "three"}) {
     const Bake named(folder, scene, target, "--target " + target);
-    REQUIRE(folder.run("preview " + target).status == 0);
+    const Run previewed = folder.run("preview " + target);
+    REQUIRE_MESSAGE(previewed.status == 0, previewed.err);
     for (const std::string& file : folder.files(target)) {
       if (file != "manifest.json" && !has(file, ".ripplebake"))
         CHECK_MESSAGE(!has(folder.read(fmt::format("{}/{}", target, file)), ";<script>"), file);

@@ -101,7 +101,7 @@ std::string converted(const std::string& obj, const std::string& format, const s
   return path;
 }
 
-std::string refusal_of(const json& keys) {
+std::string shore_refusal(const json& keys) {
   return refusal([&] { shore_job(keys); });
 }
 
@@ -152,7 +152,7 @@ TEST_CASE("the water's level moves the shore") {
   CHECK(
       worst_error_in_texels(shore_job({{"terrain", {{"file", workspace / "a.tif"}}}, {"water", {{"level", 101.234}}}}),
                             [](Vec2 at) { return 1.234 - at.x; }) < 0.05);
-  CHECK(has(refusal_of({{"terrain", {{"file", workspace / "a.tif"}}}}), "spans 100"));
+  CHECK(has(shore_refusal({{"terrain", {{"file", workspace / "a.tif"}}}}), "spans 100"));
 }
 
 TEST_CASE("a lake that the file holds at exactly the level is water") {
@@ -179,9 +179,9 @@ TEST_CASE("missing data is never taken for deep water") {
   check_hole(0);
 
   write_geotiff<float>(workspace / "a.tif", nullptr, holed(NAN));
-  CHECK(has(refusal_of({{"terrain", terrain}}), "column 300, row 0 is \"nan\""));
+  CHECK(has(shore_refusal({{"terrain", terrain}}), "column 300, row 0 is \"nan\""));
   write_geotiff<float>(workspace / "a.tif", nullptr, holed(-9999));
-  CHECK(has(refusal_of({{"terrain", terrain}}), "set terrain.nodata to -9999"));
+  CHECK(has(shore_refusal({{"terrain", terrain}}), "set terrain.nodata to -9999"));
   terrain["nodata"] = -9999;
   check_hole(0);
 
@@ -196,7 +196,7 @@ TEST_CASE("a terrain that cannot be read for certain is refused with its cause")
   const Workspace workspace;
   const auto refusal_for = [&](const std::string& name, const std::string& bytes, json keys = json::object()) {
     keys["file"] = workspace.write(name, bytes);
-    return refusal_of({{"terrain", keys}});
+    return shore_refusal({{"terrain", keys}});
   };
   CHECK(has(refusal_for("a.raw", std::string(2 * 33 * 34, 'a')), "a.raw: its 2244 bytes fit no square"));
   CHECK(has(refusal_for("a.raw", std::string(8, 'a'), {{"samples", {30000, 30000}}}), "but it has 8"));
@@ -211,7 +211,7 @@ TEST_CASE("a terrain that cannot be read for certain is refused with its cause")
   write_image(workspace / "photo.png", {8, 8, 3, OIIO::TypeDesc::UINT8}, [&](Vec2) {
     return std::vector{static_cast<float>(random.uniform()), static_cast<float>(random.uniform()), 0.0f};
   });
-  CHECK(has(refusal_of({{"terrain", {{"file", workspace / "photo.png"}}}}), "terrain.channel"));
+  CHECK(has(shore_refusal({{"terrain", {{"file", workspace / "photo.png"}}}}), "terrain.channel"));
 }
 
 TEST_CASE("a mesh is cut at the water's level") {

@@ -67,6 +67,10 @@ std::uint64_t usable_memory() {
 }
 
 std::shared_ptr<std::byte> allocate_pages(std::size_t bytes) {
+#if defined(__SANITIZE_ADDRESS__)  // it sees an overrun only on the heap
+  constexpr std::align_val_t kPage{4096};
+  return {new (kPage) std::byte[bytes](), [=](std::byte* start) { operator delete[](start, kPage); }};
+#endif
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   madvise(pages, bytes, MADV_HUGEPAGE);  // a stencil walking down a column touches a new small page each row

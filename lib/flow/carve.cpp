@@ -96,7 +96,7 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
       const int end = each.along < course.length() / 2 ? 0 : 1;
       const double from_end = end == 0 ? each.along : course.length() - each.along;
       const RiverPoint point = course.at(std::clamp<double>(each.along, 0, course.length()));
-      if (each.aside > Course::kReach * point.width || (is_port[end] && from_end < -Riverbed::kMargin * cell)) continue;
+      if (each.aside > Course::kReach * point.width || (is_port[end] && from_end < -kRiverMargin * cell)) continue;
       const auto bed = static_cast<float>(Course::bed_at(point, each.aside) - riverbed.datum);
       riverbed.bed.at(x, y) = is_carved.at(x, y) != 0 ? std::min(riverbed.bed.at(x, y), bed) : bed;
       is_carved.at(x, y) = 1;

@@ -11,8 +11,6 @@
 namespace ripplebake {
 namespace {
 
-constexpr int kMargin = Riverbed::kMargin;
-
 // Without repeats.
 std::vector<Cell> distinct(std::vector<Cell> cells) {
   std::sort(cells.begin(), cells.end(), [](Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); });
@@ -25,9 +23,9 @@ class RiverbedBuilder {
  public:
   RiverbedBuilder(const Scene& scene, const Shore& shore) : scene_(scene), flow_(*scene.flow), shore_(shore) {
     const Grid& texels = scene.texels;
-    const Vec2 margin{kMargin * texels.dx(), kMargin * texels.dy()};
-    result_.grid = {texels.origin - margin, texels.size + 2 * margin, texels.width + 2 * kMargin,
-                    texels.height + 2 * kMargin};
+    const Vec2 margin{kRiverMargin * texels.dx(), kRiverMargin * texels.dy()};
+    result_.grid = {texels.origin - margin, texels.size + 2 * margin, texels.width + 2 * kRiverMargin,
+                    texels.height + 2 * kRiverMargin};
   }
 
   Riverbed build() {
@@ -44,7 +42,8 @@ class RiverbedBuilder {
 
  private:
   Cell texel_of(int x, int y) const {
-    return {std::clamp(x - kMargin, 0, scene_.texels.width - 1), std::clamp(y - kMargin, 0, scene_.texels.height - 1)};
+    return {std::clamp(x - kRiverMargin, 0, scene_.texels.width - 1),
+            std::clamp(y - kRiverMargin, 0, scene_.texels.height - 1)};
   }
 
   bool has_port(Side side) const {
@@ -66,8 +65,8 @@ class RiverbedBuilder {
     const std::array ports{has_port(Side::west), has_port(Side::east), has_port(Side::south), has_port(Side::north)};
     result_.is_open = tabulate<std::uint8_t>(grid.width, grid.height, [&](int x, int y) {
       const Cell texel = texel_of(x, y);
-      const int across = x - kMargin - texel.x;
-      const int down = y - kMargin - texel.y;
+      const int across = x - kRiverMargin - texel.x;
+      const int down = y - kRiverMargin - texel.y;
       const bool is_used = (across == 0 || ports[across < 0 ? 0 : 1]) && (down == 0 || ports[down > 0 ? 2 : 3]) &&
                            (across == 0 || down == 0 || !flow_.rivers.empty());
       const WaterMask& wet = across == 0 && down == 0 ? water.wet : water.wet_texels;
@@ -100,8 +99,8 @@ class RiverbedBuilder {
     // A wall's length and direction are in how much more one face of a cell is open than the opposite one. The
     // domain's own edge is no wall to the friction.
     result_.walls = tabulate<float>(grid.width, grid.height, [&](int x, int y) -> double {
-      const int texel_x = x - kMargin;
-      const int texel_y = y - kMargin;
+      const int texel_x = x - kRiverMargin;
+      const int texel_y = y - kRiverMargin;
       if (result_.is_open.at(x, y) == 0 || texel_x < 0 || texel_y < 0 || texel_x >= water.wet.width ||
           texel_y >= water.wet.height || water.cells.links.at(texel_x, texel_y) == kLinkAll)
         return 0;
@@ -129,7 +128,7 @@ class RiverbedBuilder {
       const Vec2 at = from + (1.0 * i / samples) * (to - from);
       if (!port.edge && !scene_.texels.contains(at)) continue;
       const Cell texel = scene_.texels.cell_at(at);
-      const Cell cell = port.edge ? grid.cell_at(at) : Cell{texel.x + kMargin, texel.y + kMargin};
+      const Cell cell = port.edge ? grid.cell_at(at) : Cell{texel.x + kRiverMargin, texel.y + kRiverMargin};
       bool leads_on = false;
       result_.for_each_way_from(cell, [&](Cell /*next*/) { leads_on = true; });
       if (leads_on) cells.push_back(cell);
@@ -208,7 +207,7 @@ class RiverbedBuilder {
     // A free outlet lets the river go on as it was going: at the depth that the last of its slope would keep. With no
     // slope or no friction to set one, it falls over a brink.
     if (main.size() < 8 || flow_.manning == 0) return;
-    const std::size_t last = main.size() - 1 - kMargin;
+    const std::size_t last = main.size() - 1 - kRiverMargin;
     const std::size_t first =
         last - std::clamp<std::size_t>(static_cast<std::size_t>(8 * result_.width / cell), 4, last);
     const Vec2 run = grid.to_world({1.0 * main[last].x, 1.0 * main[last].y}) -

@@ -17,10 +17,10 @@ struct OutletCell {
   double width = 0;            // m of the outlet that it stands for
 };
 
-struct Riverbed {
-  // An edge's inlet or outlet lies in a margin, so that what it disturbs is outside the picture.
-  static constexpr int kMargin = 2;
+// Cells round the picture. An edge's inlet or outlet lies in them, so that what it disturbs is not seen.
+constexpr int kRiverMargin = 2;
 
+struct Riverbed {
   Grid grid;
   double datum = 0;   // m
   Raster<float> bed;  // m above the datum

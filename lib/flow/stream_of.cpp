@@ -6,8 +6,6 @@
 namespace ripplebake {
 namespace {
 
-constexpr int kMargin = Riverbed::kMargin;
-
 // For each texel, about the nearest wet one, carried down and up the picture.
 Raster<Cell> nearest_water(const Raster<float>& depths) {
   constexpr Cell kFar{-30'000, -30'000};
@@ -44,7 +42,7 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
   stream.depth = Raster<float>(texels.width, texels.height);
   bool has_water = false;
   for (const Cell cell : joined_water(marcher, state)) {
-    const Cell texel{cell.x - kMargin, cell.y - kMargin};
+    const Cell texel{cell.x - kRiverMargin, cell.y - kRiverMargin};
     if (texel.x < 0 || texel.y < 0 || texel.x >= texels.width || texel.y >= texels.height ||
         fields.depth.at(cell.x, cell.y) < film)
       continue;
@@ -57,7 +55,7 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
   const auto from_nearest = [&](const auto& value_at) {
     return tabulate<float>(texels.width, texels.height, [&](int x, int y) {
       const Cell water = nearest.at(x, y);
-      return value_at(water.x + kMargin, water.y + kMargin, square(water.x - x) + square(water.y - y));
+      return value_at(water.x + kRiverMargin, water.y + kRiverMargin, square(water.x - x) + square(water.y - y));
     });
   };
   // Whole for as far as a coarse level of detail would blend, and gone by twice that.
@@ -68,18 +66,19 @@ SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverSta
       [&](int x, int y, double /*squared*/) { return riverbed.datum + riverbed.bed.at(x, y) + fields.depth.at(x, y); });
   stream.east = from_nearest([&](int x, int y, double squared) { return kept(squared) * fields.east.at(x, y); });
   stream.north = from_nearest([&](int x, int y, double squared) { return kept(squared) * -fields.south.at(x, y); });
-  stream.touches_wall = tabulate<std::uint8_t>(
-      texels.width, texels.height, [&](int x, int y) { return riverbed.walls.at(x + kMargin, y + kMargin) > 0; });
+  stream.touches_wall = tabulate<std::uint8_t>(texels.width, texels.height, [&](int x, int y) {
+    return riverbed.walls.at(x + kRiverMargin, y + kRiverMargin) > 0;
+  });
 
   // The shore is where the nearest water's surface meets the ground. Within a boundary it is left to that.
   const Raster<float> wetness = tabulate<float>(texels.width, texels.height, [&](int x, int y) -> double {
     if (stream.depth.at(x, y) > 0) return stream.depth.at(x, y);
     const Cell water = nearest.at(x, y);
     const double beside = stream.depth.at(water.x, water.y);
-    if (riverbed.is_open.at(x + kMargin, y + kMargin) == 0)
+    if (riverbed.is_open.at(x + kRiverMargin, y + kRiverMargin) == 0)
       return stream.touches_wall.at(water.x, water.y) != 0 && square(water.x - x) + square(water.y - y) < 5 ? beside
                                                                                                             : -beside;
-    return std::min(stream.surface.at(x, y) - riverbed.datum - riverbed.bed.at(x + kMargin, y + kMargin),
+    return std::min(stream.surface.at(x, y) - riverbed.datum - riverbed.bed.at(x + kRiverMargin, y + kRiverMargin),
                     -0.1 * beside);
   });
   const auto read = [&](int x, int y, std::span<float> values) {

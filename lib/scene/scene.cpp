@@ -20,6 +20,14 @@ namespace {
 
 using nlohmann::json;
 
+// So that 20 and 20.0 give one manifest and one fingerprint.
+void make_whole_numbers_integers(json& value) {
+  if (value.is_structured()) std::for_each(value.begin(), value.end(), make_whole_numbers_integers);
+  if (!value.is_number_float()) return;
+  const double number = value;
+  if (number == std::floor(number) && std::abs(number) <= 0x1p53) value = static_cast<std::int64_t>(number);
+}
+
 class SceneBuilder {
  public:
   // `written_water` is the water section before defaults.
@@ -53,6 +61,7 @@ class SceneBuilder {
     read_shore(root["shore"]);
     warn_of_unused_keys();
     document_.problems.throw_if_any();
+    make_whole_numbers_integers(root);
     scene_.resolved = std::make_shared<const json>(std::move(root));
     scene_.layers = document_.layers;
     const std::set inputs(document_.inputs.begin(), document_.inputs.end());

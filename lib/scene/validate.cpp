@@ -95,8 +95,7 @@ class Validator {
     if (number > type.high) return reject(type, value, place, ", which is past the limit");
     if (number < type.low || (type.kind == Kind::integer && number != std::floor(number)))
       return reject(type, value, place);
-    // However it was written, so that 20 and 20.0 give one manifest and one fingerprint.
-    if (number == std::floor(number) && std::abs(number) < 0x1p62) value = static_cast<std::int64_t>(number);
+    if (type.kind == Kind::integer) value = static_cast<std::int64_t>(number);
   }
 
   void check_path(json& value, const Place& place) {
