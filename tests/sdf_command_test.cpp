@@ -34,7 +34,7 @@ TEST_CASE("sdf writes metres at the mask's resolution, and says how it read the 
   REQUIRE_MESSAGE(run.status == 0, run.err);
   CHECK((has(run.err, "brightness") && has(run.err, "89.9% water")));
   CHECK((workspace.files("maps") == std::vector<std::string>{"a.exr"}));
-  const Plane expected = sampled({{}, {4, 3}, 800, 600}, to_island);
+  const Plane expected = sampled({{}, {4, 3}, 800, 600}, to_painted_island);
   CHECK(worst_difference(read_with_tinyexr(workspace / "maps/a.exr", 1)[0], expected) < 0.25 * 4 / 800);
   CHECK(OIIO::ImageInput::open(workspace / "maps/a.exr")->spec().format == OIIO::TypeDesc::FLOAT);
 
@@ -77,7 +77,7 @@ TEST_CASE("a bake of shore maps writes one image each, in every format, and runs
     const auto values = [&](const char* map, int channel = 0) {
       return decoded(workspace / ("out/" + maps[map]["files"][0].get<std::string>()), maps[map]["decode"], channel);
     };
-    CHECK(worst_difference(values("sdf"), sampled({{}, {4, 3}, 100, 75}, to_island)) < 0.015);
+    CHECK(worst_difference(values("sdf"), sampled({{}, {4, 3}, 100, 75}, to_painted_island)) < 0.015);
     CHECK(largest_magnitude(values("sdf")) == doctest::Approx(maps["sdf"]["range"][1].get<double>()));
     CHECK(values("shore_direction", 0).at(90, 29) == doctest::Approx(-1).epsilon(0.01));
     CHECK(values("shore_direction", 1).at(34, 70) == doctest::Approx(1).epsilon(0.01));
