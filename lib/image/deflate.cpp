@@ -1,9 +1,8 @@
 #include "image/deflate.h"
 
-#include <isa-l/igzip_lib.h>
-
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <memory>
 
@@ -17,7 +16,6 @@ struct Scratch {
   isal_zstream stream;
   std::array<std::uint8_t, ISAL_DEF_LVL1_DEFAULT> level_buffer;
   isal_huff_histogram histogram;
-  isal_hufftables tables;
 };
 
 Scratch& scratch() {
@@ -62,35 +60,47 @@ RIPPLEBAKE_FOR_EACH_PROCESSOR BitWriter write_codes(std::span<const std::uint8_t
   return writer;
 }
 
-// Null if a code would be too long.
-std::uint8_t* code_noise(std::span<const std::uint8_t> bytes, bool is_last, std::uint8_t* out) {
+}  // namespace
+
+// False if a code would be too long.
+bool NoiseDeflater::fit_code(std::span<const std::uint8_t> bytes) {
   constexpr std::size_t kSamples = 2048;
-  isal_huff_histogram& histogram = scratch().histogram;
-  isal_hufftables& tables = scratch().tables;
+  constexpr double kSamplingBits = 0.25;  // by which two samples of one noise may differ
+  const std::size_t stride = bytes.size() / kSamples | 1;
+  const auto sampled_bits = [&] {
+    std::size_t bits = 0;
+    for (std::size_t i = 0; i < bytes.size(); i += stride) bits += tables_.lit_table_sizes[bytes[i]];
+    return static_cast<double>(bits * stride) / static_cast<double>(bytes.size());
+  };
+  if (bits_a_byte_ > 0 && std::abs(sampled_bits() - bits_a_byte_) < std::min(kSamplingBits, 0.04 * bits_a_byte_))
+    return true;
+
   // Every byte needs a code, seen or not. Lengths and distances need none.
+  isal_huff_histogram& histogram = scratch().histogram;
   std::fill(std::begin(histogram.lit_len_histogram), std::end(histogram.lit_len_histogram), 0);
   std::fill_n(histogram.lit_len_histogram, kEndOfBlock + 1, 1);
-  for (std::size_t i = 0; i < bytes.size(); i += bytes.size() / kSamples | 1)
-    histogram.lit_len_histogram[bytes[i]] += 3;
-  if (isal_create_hufftables_subset(&tables, &histogram) != 0 ||
-      *std::max_element(tables.lit_table_sizes, tables.lit_table_sizes + kEndOfBlock) > kLongestCode)
-    return nullptr;
+  for (std::size_t i = 0; i < bytes.size(); i += stride) histogram.lit_len_histogram[bytes[i]] += 3;
+  const bool fits = isal_create_hufftables_subset(&tables_, &histogram) == 0 &&
+                    *std::max_element(tables_.lit_table_sizes, tables_.lit_table_sizes + kEndOfBlock) <= kLongestCode;
+  bits_a_byte_ = fits ? sampled_bits() : 0;
+  return fits;
+}
 
-  std::memcpy(out, tables.deflate_hdr, tables.deflate_hdr_count);
+std::uint8_t* NoiseDeflater::deflate(std::span<const std::uint8_t> bytes, bool is_last, std::uint8_t* out) {
+  if (!fit_code(bytes)) return deflate_run(bytes, is_last, out);
+  std::memcpy(out, tables_.deflate_hdr, tables_.deflate_hdr_count);
   out[0] &= 0xfe;  // not the last block
-  BitWriter writer{out + tables.deflate_hdr_count};
-  writer.write(tables.deflate_hdr[tables.deflate_hdr_count] & ((1U << tables.deflate_hdr_extra_bits) - 1),
-               tables.deflate_hdr_extra_bits);
-  writer = write_codes(bytes, tables, writer);
-  writer.write(tables.lit_table[kEndOfBlock], tables.lit_table_sizes[kEndOfBlock]);
+  BitWriter writer{out + tables_.deflate_hdr_count};
+  writer.write(tables_.deflate_hdr[tables_.deflate_hdr_count] & ((1U << tables_.deflate_hdr_extra_bits) - 1),
+               tables_.deflate_hdr_extra_bits);
+  writer = write_codes(bytes, tables_, writer);
+  writer.write(tables_.lit_table[kEndOfBlock], tables_.lit_table_sizes[kEndOfBlock]);
   // An empty stored block reaches the boundary.
   writer.write(is_last ? 1 : 0, 3);
   writer.write(0, (8 - writer.count) % 8);
   writer.write(0xffff0000, 32);
   return writer.out;
 }
-
-}  // namespace
 
 bool is_noise(std::span<const std::uint8_t> bytes, std::size_t stride, double share) {
   constexpr std::size_t kShortest = 4096;  // that repays a table of its own
@@ -106,8 +116,7 @@ bool is_noise(std::span<const std::uint8_t> bytes, std::size_t stride, double sh
   return static_cast<double>(repeats) < share * kSamples;
 }
 
-std::uint8_t* deflate_run(std::span<const std::uint8_t> bytes, bool as_noise, bool is_last, std::uint8_t* out) {
-  if (std::uint8_t* end = as_noise ? code_noise(bytes, is_last, out) : nullptr) return end;
+std::uint8_t* deflate_run(std::span<const std::uint8_t> bytes, bool is_last, std::uint8_t* out) {
   // With nothing before its input, ISA-L hashes an address by mistake, and its output varies from run to run. So the
   // first byte goes in a stored block, and is its dictionary.
   out = std::copy_n(std::array<std::uint8_t, 6>{0, 1, 0, 0xfe, 0xff, bytes[0]}.begin(), 6, out);

@@ -22,6 +22,8 @@ namespace ripplebake {
 namespace {
 
 constexpr int kZipRows = 16;  // fixed by the format
+// They may share Huffman codes. It is fixed, so that the bytes do not depend on the threads.
+constexpr int kBlocksInTurn = 8;
 
 const char* channel_name(const FrameView& frame, int channel) {
   constexpr std::array kColours = {"A", "B", "G", "R"};
@@ -111,11 +113,14 @@ SampleRange ExrEncoder::encode_zip(const FrameView& frame, const std::string& la
   blocks_.resize(count);
   std::vector<SampleRange> ranges(count);
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(0, count, [&](int block) {
-      const int first_line = block * kZipRows * frame.channels;
-      const int end_line = std::min((block + 1) * kZipRows, frame.height) * frame.channels;
-      ranges[block] = sample_range(frame, first_line, end_line);
-      zip_block(frame, first_line, end_line, blocks_[block]);
+    tbb::parallel_for(0, count, kBlocksInTurn, [&](int first) {
+      BlockZipper zipper;
+      for (int block = first; block < std::min(first + kBlocksInTurn, count); ++block) {
+        const int first_line = block * kZipRows * frame.channels;
+        const int end_line = std::min((block + 1) * kZipRows, frame.height) * frame.channels;
+        ranges[block] = sample_range(frame, first_line, end_line);
+        zipper.zip(frame, first_line, end_line, blocks_[block]);
+      }
     });
   });
   assemble_zip(frame, label, blocks_, file_);

@@ -76,7 +76,9 @@ Band encode_band(const PngView& picture, int first_row, int end_row) {
     filter_row(picture, row, y == 0 ? nothing.data() : row - row_bytes, line + 1);
   }
   const std::span<const std::uint8_t> run(filtered.data(), bytes);
-  std::uint8_t* end = deflate_run(run, is_noise(run, row_bytes + 1), end_row == picture.height, deflated.data());
+  const bool is_last = end_row == picture.height;
+  std::uint8_t* end = is_noise(run, row_bytes + 1) ? NoiseDeflater().deflate(run, is_last, deflated.data())
+                                                   : deflate_run(run, is_last, deflated.data());
   return {{deflated.data(), end}, isal_adler32(1, run.data(), bytes), bytes};
 }
 

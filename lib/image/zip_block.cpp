@@ -1,11 +1,8 @@
 #include "image/zip_block.h"
 
-#include <isa-l/igzip_lib.h>
-
 #include <cstdint>
 
 #include "core/platform.h"
-#include "image/deflate.h"
 
 namespace ripplebake {
 namespace {
@@ -33,7 +30,7 @@ RIPPLEBAKE_FOR_EACH_PROCESSOR void predict(const FrameView& frame, int first_lin
 
 }  // namespace
 
-void zip_block(const FrameView& frame, int first_line, int end_line, std::vector<std::byte>& block) {
+void BlockZipper::zip(const FrameView& frame, int first_line, int end_line, std::vector<std::byte>& block) {
   thread_local std::vector<std::uint8_t> predicted;
   thread_local std::vector<std::uint8_t> deflated;
   const std::size_t bytes = frame.line_bytes() * (end_line - first_line);
@@ -48,11 +45,12 @@ void zip_block(const FrameView& frame, int first_line, int end_line, std::vector
   *end++ = 0x78;  // zlib's header
   *end++ = 0x01;
   if (is_noise(whole.first(bytes / 2), row)) {
-    end = deflate_run(whole.first(bytes / 2), true, false, end);
+    end = low_bytes_.deflate(whole.first(bytes / 2), false, end);
     // Beside that noise, a bit for each repeated byte adds little.
-    end = deflate_run(whole.last(bytes / 2), is_noise(whole.last(bytes / 2), row, 0.6), true, end);
+    const std::span<const std::uint8_t> high = whole.last(bytes / 2);
+    end = is_noise(high, row, 0.6) ? high_bytes_.deflate(high, true, end) : deflate_run(high, true, end);
   } else {
-    end = deflate_run(whole, false, true, end);
+    end = deflate_run(whole, true, end);
   }
   const std::uint32_t adler = isal_adler32(1, whole.data(), bytes);
   for (const int shift : {24, 16, 8, 0}) *end++ = static_cast<std::uint8_t>(adler >> shift);

@@ -28,7 +28,7 @@ class CpuDevice final : public Device {
     // Fields that start alike within a page would compete for the same cache sets.
     constexpr std::size_t kStagger = std::size_t{7} * 64;
     const std::size_t offset = (allocations_++ % 9) * kStagger;
-    const std::shared_ptr<std::byte> pages = allocate_pages(bytes + offset + 1);
+    const std::shared_ptr<std::byte> pages = allocate_pages(offset + bytes + kBorderColumns * sizeof(float));
     return {host_address(pages.get() + offset), bytes, pages.get() + offset, pages};
   }
 
@@ -50,7 +50,7 @@ class CpuDevice final : public Device {
     const int strips = divide_up(cells.width, columns);
     // A band repeats as many rows' work as there are sweeps, so bands are few: enough to share out evenly.
     constexpr int kShortestBand = 48;
-    const int wanted = threads() == 1 ? 1 : divide_up(6 * threads(), strips);
+    const int wanted = std::min(threads(), divide_up(6 * threads(), strips));
     const int rows = divide_up(cells.height, std::clamp(cells.height / kShortestBand, 1, wanted));
     for_each(strips * divide_up(cells.height, rows), [&](int tile) {
       const int x = tile % strips * columns;

@@ -102,7 +102,14 @@ KERNEL Int load_byte(const std::uint8_t* at) {
 KERNEL Real load(Floats field, int index) { return load(pointer<float>(field) + index); }
 KERNEL float load_one(Floats field, int index) { return pointer<float>(field)[index]; }
 KERNEL Int load_byte(Bytes field, int index) { return load_byte(pointer<std::uint8_t>(field) + index); }
-KERNEL Real gather(Floats field, Int index) { return hn::GatherIndex(kFloats, pointer<float>(field), index.lanes); }
+// Places that all lie within a vector of the first take a load and a shuffle, at a fifth of the cost. So a buffer has
+// room for a vector past its end.
+KERNEL Real gather(Floats field, Int index) {
+  const int first = first_lane(index);
+  const Int lanes = index - first;
+  if (any_lane((lanes & -kLanes) != 0)) return hn::GatherIndex(kFloats, pointer<float>(field), index.lanes);
+  return hn::TableLookupLanes(load(field, first).lanes, hn::IndicesFromVec(kFloats, lanes.lanes));
+}
 KERNEL void store(Floats field, int index, Real value) { store(pointer<float>(field) + index, value); }
 KERNEL void store_half(Floats field, int index, Real value) {
   const hn::Rebind<hwy::float16_t, decltype(kFloats)> halves;
