@@ -122,7 +122,6 @@ class Settling {
     const int steps = static_cast<int>(std::clamp(share * crossing_steps_, 24.0, is_spreading_ ? 100.0 : 1200.0));
     marcher_.march(steps, least_rate, slowing);
     convergence_.steps += steps;
-    convergence_.cell_steps += static_cast<double>(marcher_.state().cells()) * steps;
     const auto before = static_cast<double>(marcher_.state().cells());
     marcher_.follow_water();
     is_spreading_ = static_cast<double>(marcher_.state().cells()) > 1.004 * before;
@@ -238,15 +237,13 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& rive
 
   const double critical = std::cbrt(square(riverbed.discharge() / riverbed.width) / scene.water.gravity);
   RiverFields water = at_rest(Routes(grid_at(coarser.size())).first_depths(critical));
-  double cell_steps = 0;
   bool is_mean = false;
   for (std::size_t level = coarser.size();; --level) {
     Marcher marcher(device, scene, grid_at(level), water);
     Settling settling(marcher, scene, method);
     const bool has_settled = settling.run(level == 0, is_mean);
     is_mean = has_settled && settling.convergence().is_averaged;
-    Convergence convergence = settling.convergence();
-    convergence.cell_steps = cell_steps += convergence.cell_steps;
+    const Convergence& convergence = settling.convergence();
     if (level > 0) {
       const bool is_usable = std::isfinite(convergence.speed_change);
       water = is_usable ? refined(marcher.fields_of(settling.answer()), grid_at(level), grid_at(level - 1))

@@ -12,7 +12,6 @@ struct Convergence {
   double speed_change = 0;     // over the typical speed, in the time that the water takes to go the river's width
   bool is_averaged = false;    // over time, as its wakes never settle
   int steps = 0;               // on the finest grid
-  double cell_steps = 0;       // on every grid
 };
 
 struct SolvedRiver {

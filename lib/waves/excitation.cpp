@@ -55,12 +55,12 @@ Range find_standing_waves(const Scene& scene, double age, double radius, double 
   constexpr double kVisibleLifetimes = 3;
   const double periods =
       std::min(age, kVisibleLifetimes / scene.water.damping) * angular_frequency(scene.water, slowest) / (2 * kPi);
-  // On a small grid every mode is cheap to get right. On a large one, a wave needs two periods to show, and a
-  // crater gives a thousandth of its peak to the wavenumber 0.027 / radius.
+  // A wave needs two periods to show. On a small grid every mode is cheap to get right; on a large one, a crater
+  // gives a thousandth of its peak to the wavenumber 0.027 / radius.
   constexpr std::size_t kSmallGrid = std::size_t{256} * 256;
-  if (texels.cells() <= kSmallGrid && periods >= 0.5) return {slowest, std::max(band_edge, 1 / coarser_side(texels))};
-  if (periods >= 2) return {std::max(slowest, 0.027 / radius), band_edge};
-  return {};
+  if (periods < 2) return {};
+  if (texels.cells() <= kSmallGrid) return {slowest, std::max(band_edge, 1 / coarser_side(texels))};
+  return {std::max(slowest, 0.027 / radius), band_edge};
 }
 
 }  // namespace

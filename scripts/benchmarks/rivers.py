@@ -6,8 +6,8 @@ RIVER = str(ROOT / "apps/bench/river.json")
 
 
 def beside_plain_march(bench: Bench, name: str, scene: str, most_seconds: str) -> None:
-    plain, quickest, whole = bench.medians(
-        lambda: float(bench.read("bench-river", "plain", scene)),
+    plain = float(bench.read("bench-river", "plain", scene))  # once, as it can take minutes
+    quickest, whole = bench.medians(
         lambda: float(bench.read("bench-river", "quickest", scene)),
         lambda: bench.bake(scene=scene).seconds,
     )

@@ -30,6 +30,8 @@ def timed(bench: Bench, bandwidth: float, scene: str, *settings: str) -> str:
     if plan["estimate"]["seconds"] > LONGEST:
         return f"about {plan['estimate']['seconds']:.0f} s, not run"
     seconds = bench.bake(*settings, scene=scene).seconds
+    if "flow" in json.loads((bench.output / "manifest.json").read_text(encoding="utf-8")):
+        return f"{seconds:.2f} s"  # a river is no clip
     return f"{seconds:.2f} s, {seconds / floor_of(bench, plan, bandwidth):.1f}× floor"
 
 

@@ -26,6 +26,12 @@ class Docs(InFolder):
             shutil.rmtree(self.folder / "baked", ignore_errors=True)
         self.assertGreater(commands, 20)
 
+    def test_every_preset_bakes_without_a_warning(self):
+        for preset in ROOT.glob("presets/*.json"):
+            with self.subTest(preset.stem):
+                self.assertNotIn("warning", self.call(PROGRAM, "bake", preset.stem))
+            shutil.rmtree(self.folder / "baked")
+
     def test_links(self):
         for page in PAGES:
             for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
