@@ -1,5 +1,5 @@
 // The floors of a bake, on all cores.
-//   bench-encode ours|oiio FILE...   seconds to compress these EXRs or 8-bit PNGs, from their samples in memory
+//   bench-encode ours|oiio FILE...   seconds to compress these EXRs or PNGs, from their samples in memory
 //   bench-encode memory              bytes a second that are read or written, by a copy too large for the caches
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
@@ -45,9 +45,10 @@ Picture load(const std::string& file) {
 void encode_ours(const Picture& picture) {
   const OIIO::ImageSpec& spec = picture.spec;
   thread_local ExrEncoder encoder;
-  if (spec.format == OIIO::TypeDesc::UINT8) {
-    encode_png(
-        {reinterpret_cast<const std::uint8_t*>(picture.lines.data()), spec.width, spec.height, spec.nchannels, 1}, "");
+  if (!spec.format.is_floating_point()) {
+    encode_png({reinterpret_cast<const std::uint8_t*>(picture.lines.data()), spec.width, spec.height, spec.nchannels,
+                static_cast<int>(spec.format.size())},
+               "");
   } else {
     encoder.encode({picture.lines.data(), spec.width, spec.height, spec.nchannels, spec.width, spec.format.size() == 2},
                    ExrCompression::zip);

@@ -1,4 +1,4 @@
-"""Every preset at four sizes, and scenes that nothing was tuned to, each once and beside its floor.
+"""Every format, command and preset at several sizes, and scenes that nothing was tuned to, each once and beside its floor.
 
 Between them they have every source and every map. The floor is the larger of compressing the files and moving the
 solver's two levels in and out of memory once a step.
@@ -8,9 +8,20 @@ import json
 import math
 from typing import Any
 
-from benchmarks.harness import Bench, as_options
+from benchmarks.harness import DISPERSIVE, SCENE, Bench, as_options
 
 LONGEST = 60  # seconds; a bake that is estimated to take more is not run
+FORMATS = {
+    "PNG": ("output.format=png",),
+    "16-bit PNG": ("output.format=png16",),
+    "PNG atlas": ("output.format=png", "output.layout=atlas"),
+    "EXR atlas": ("output.layout=atlas",),
+    "EXR": (),  # last, as the commands read its folder
+}
+
+
+def line(name: str, cells: list[str]) -> None:
+    print(f"{name:<14}" + "".join(f"{cell:<26}" for cell in cells), flush=True)
 
 
 def floor_of(bench: Bench, plan: Any, bandwidth: float) -> float:
@@ -36,7 +47,7 @@ def timed(bench: Bench, bandwidth: float, scene: str, *settings: str) -> str:
 
 
 def presets(bench: Bench, bandwidth: float) -> None:
-    print(f"{'preset':<14}" + "".join(f"{size:<26}" for size in ("its own size", "128", "1024", "4096, in 16 frames")))
+    line("preset", ["its own size", "128", "1024", "4096, in 16 frames"])
     for preset in bench.report("presets")["presets"]:
         name = preset["name"]
         cells = [timed(bench, bandwidth, name)]
@@ -50,7 +61,33 @@ def presets(bench: Bench, bandwidth: float) -> None:
         cells.append(timed(bench, bandwidth, name, "domain.resolution=128") if name != "meander" else "")
         cells.append(timed(bench, bandwidth, name, "domain.resolution=1024"))
         cells.append(timed(bench, bandwidth, name, "domain.resolution=4096", *fewer))
-        print(f"{name:<14}" + "".join(f"{cell:<26}" for cell in cells), flush=True)
+        line(name, cells)
+
+
+def formats_and_commands(bench: Bench, bandwidth: float) -> None:
+    """On the rain scene. An atlas of 16 frames at 4096 is the largest that engines take."""
+    folder = str(bench.output)
+    table: dict[str, list[str]] = {}
+    for side, frames in ((128, 64), (1024, 64), (4096, 16)):
+        size = (DISPERSIVE, f"domain.resolution={side}", f"time.frames={frames}")
+        for name, settings in FORMATS.items():
+            table.setdefault(name, []).append(timed(bench, bandwidth, SCENE, *size, *settings))
+        baking = ("bake", SCENE, "-o", folder, "--backend=cpu", *as_options(size))
+        for name, words in {
+            "bake again": baking,
+            "--verify": (*baking, "--verify"),
+            "--dry-run": (*baking, "--dry-run"),
+            "lock": ("lock", folder),
+            "compare": ("compare", folder, folder),
+            "preview": ("preview", folder),
+        }.items():
+            table.setdefault(name, []).append(f"{bench.run('ripplebake', *words, keeps_output=True).seconds:.3f} s")
+        bench.bake(*size, "output.layout=atlas", options=("--shard=0/1",))
+        merging = bench.run("ripplebake", "merge", folder, keeps_output=True)
+        table.setdefault("merge", []).append(f"{merging.seconds:.3f} s")
+    line("rain", ["128", "1024", "4096, in 16 frames"])
+    for name, cells in table.items():
+        line(name, cells)
 
 
 def rock_mesh(bench: Bench) -> str:
@@ -117,6 +154,7 @@ def fresh_scenes(bench: Bench) -> dict[str, dict[str, Any]]:
 
 def run(bench: Bench) -> None:
     bandwidth = float(bench.read("bench-encode", "memory"))
+    formats_and_commands(bench, bandwidth)
     presets(bench, bandwidth)
     for name, scene in fresh_scenes(bench).items():
         print(f"{name:<40}{timed(bench, bandwidth, bench.write_scene('fresh', scene))}", flush=True)
