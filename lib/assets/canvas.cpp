@@ -74,13 +74,17 @@ Canvas::Canvas(const Textures& plan, const Texture& texture, std::vector<Decode>
       samples_(allocate_pages(static_cast<std::size_t>(texture.file_bytes()))) {}
 
 // A row's channels lie one after another, last first, as in a FrameView.
+std::byte* Canvas::sample_at(int channel, int x, int y) {
+  const std::size_t line = (y + 1) * texture_.channels.size() - 1 - channel;
+  return samples_.get() + (line * texture_.file_size().x + x) * bytes_of(texture_.storage);
+}
+
 void Canvas::store(int channel, int x, int y, std::span<const float> values) {
   const Decode made = plan_.maps[texture_.channels[channel].map].as_made;
   const auto gain = static_cast<float>(made.scale / decodes_[channel].scale);
   const auto bias = static_cast<float>((made.offset - decodes_[channel].offset) / decodes_[channel].scale);
-  const std::size_t count = texture_.channels.size();
   const int bytes = bytes_of(texture_.storage);
-  std::byte* to = samples_.get() + (((y + 1) * count - 1 - channel) * texture_.file_size().x + x) * bytes;
+  std::byte* to = sample_at(channel, x, y);
   if (is_integer(texture_.storage)) return store_levels(values, gain, bias, bytes, reinterpret_cast<std::uint8_t*>(to));
   if (texture_.storage == Storage::half) return store_halves(values, gain, bias, reinterpret_cast<std::uint16_t*>(to));
   std::transform(values.begin(), values.end(), reinterpret_cast<float*>(to),
@@ -99,6 +103,12 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
   const auto shown = [](int at, int count, bool wraps) {
     return wraps ? wrapped(at, count) : std::clamp(at, 0, count - 1);
   };
+  const auto fill_gutters = [&](auto* row) {
+    for (int i = 1; i <= gutter; ++i) {
+      row[-i] = row[shown(-i, size.x, wraps_.east_west)];
+      row[size.x - 1 + i] = row[shown(size.x - 1 + i, size.x, wraps_.east_west)];
+    }
+  };
 
   const auto draw_rows = [&](const tbb::blocked_range<int>& rows) {
     std::vector<float> wide(shrinks ? any.width : 0);
@@ -107,10 +117,16 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
       const int row = shown(y - gutter, size.y, wraps_.north_south);
       for (int channel = 0; channel < std::ssize(texture_.channels); ++channel) {
         const FrameView& map = maps[texture_.channels[channel].map];
-        const auto row_at = [&](int j) {
-          return reinterpret_cast<const float*>(
-              map.line((j + 1) * map.channels - 1 - texture_.channels[channel].channel));
+        const auto line_at = [&](int j) {
+          return map.line((j + 1) * map.channels - 1 - texture_.channels[channel].channel);
         };
+        const auto row_at = [&](int j) { return reinterpret_cast<const float*>(line_at(j)); };
+        if (map.is_half) {
+          std::byte* to = sample_at(channel, corner.x + gutter, corner.y + y);
+          std::copy_n(line_at(row), map.line_bytes(), to);
+          fill_gutters(reinterpret_cast<std::uint16_t*>(to));
+          continue;
+        }
         if (!shrinks && gutter == 0) {
           store(channel, corner.x, corner.y + y, {row_at(row), narrow.size()});
           continue;
@@ -128,10 +144,7 @@ void Canvas::draw(int frame, const std::vector<FrameView>& maps) {
         } else {
           std::copy_n(row_at(row), size.x, narrow.begin() + gutter);
         }
-        for (int i = 1; i <= gutter; ++i) {
-          narrow[gutter - i] = narrow[gutter + shown(-i, size.x, wraps_.east_west)];
-          narrow[gutter + size.x - 1 + i] = narrow[gutter + shown(size.x - 1 + i, size.x, wraps_.east_west)];
-        }
+        fill_gutters(narrow.data() + gutter);
         store(channel, corner.x, corner.y + y, narrow);
       }
     }

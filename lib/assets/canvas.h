@@ -11,14 +11,15 @@ class Canvas {
   // The plan must outlive it.
   Canvas(const Textures& plan, const Texture& texture, std::vector<Decode> decodes, Wraps wraps);
 
-  // Draws a frame in its place. `maps` are floats, by the plan's maps; only those that it holds are read. Threads may
-  // draw different frames of a sheet at once.
+  // Draws a frame in its place. `maps` are by the plan's maps: floats, or halves if it stores them as made. Only those
+  // that it holds are read. Threads may draw different frames of a sheet at once.
   void draw(int frame, const std::vector<FrameView>& maps);
 
   // Good until the next call. Throws Failure, naming `what`, if a value does not fit an EXR's halves.
   std::span<const std::byte> encode(ExrCompression compression, const std::string& what, const std::string& label = "");
 
  private:
+  std::byte* sample_at(int channel, int x, int y);
   void store(int channel, int x, int y, std::span<const float> values);
 
   const Textures& plan_;

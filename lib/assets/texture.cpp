@@ -87,8 +87,7 @@ bool Textures::is_as_made(const Texture& texture, Cell size) const {
   const MapTraits& map = maps[first];
   bool is_same = !is_integer(texture.storage) &&
                  (!is_scaled(texture, map) || (map.as_made.scale == 2 && map.reach == 1)) && texture.size.x == size.x &&
-                 texture.size.y == size.y && std::ssize(texture.channels) == map.channels &&
-                 (!texture.is_clip || texture.is_sequence());
+                 texture.size.y == size.y && std::ssize(texture.channels) == map.channels;
   for (int i = 0; i < std::ssize(texture.channels); ++i)
     is_same = is_same && texture.channels[i].map == first && texture.channels[i].channel == i &&
               !texture.channels[i].is_flipped;

@@ -63,7 +63,7 @@ struct Textures {
   bool is_scaled(const Texture& texture, const MapTraits& map) const;
   // For each channel, given each map's range of values. Zero is stored exactly, at 128, 32768 or 0.5 if it is signed.
   std::vector<Decode> decodes(const Texture& texture, const std::vector<Range>& ranges) const;
-  // Whether it is one map's samples just as they are made, at this size.
+  // Whether each frame of it is one map's samples just as they are made, at this size.
   bool is_as_made(const Texture& texture, Cell size) const;
 };
 

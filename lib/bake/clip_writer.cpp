@@ -148,7 +148,7 @@ void ClipWriter::add(int frame, const std::vector<FrameView>& maps) {
   for (std::size_t i = 0; i < maps.size(); ++i) {
     const PlannedMap& map = job_.wave_maps[i];
     if (!needs(frame, i) || map.is_as_made) continue;
-    note_range(i, own[i] = range_of(maps[i]), false, fmt::format("{}, frame {}", map.kind->name, frame));
+    note_range(i, own[i] = range_of(maps[i]), map.is_half, fmt::format("{}, frame {}", map.kind->name, frame));
     const std::span samples(maps[i].samples, map.frame_bytes);
     if (places_[i]) scratch_->write(frame * waiting_bytes_ + *places_[i], samples);
     if (is_set_aside_[i][frame])

@@ -34,9 +34,10 @@ void size_maps(Job& job) {
     PlannedMap& map = job.wave_maps[i];
     const auto holds_it = [&](const Texture& texture) { return texture.holds(i); };
     const Texture& first = *std::find_if(textures.begin(), textures.end(), holds_it);
-    map.is_as_made = job.clip.shutter == 0 && std::count_if(textures.begin(), textures.end(), holds_it) == 1 &&
-                     job.textures.is_as_made(first, {scene.texels.width, scene.texels.height});
-    map.is_half = map.is_as_made && first.storage == Storage::half;
+    const bool is_unchanged = job.clip.shutter == 0 && std::count_if(textures.begin(), textures.end(), holds_it) == 1 &&
+                              job.textures.is_as_made(first, {scene.texels.width, scene.texels.height});
+    map.is_as_made = is_unchanged && first.is_sequence();
+    map.is_half = is_unchanged && first.storage == Storage::half;
     map.frame_bytes =
         std::size_t{map.is_half ? 2U : 4U} * map.needs.channels * frame_pitch(scene) * scene.texels.height;
   }

@@ -14,9 +14,9 @@ namespace ripplebake {
 struct PlannedMap {
   const MapKind* kind;
   MapNeeds needs;
-  // Whether the device's samples go straight into one texture's files. Else they are floats, which the host packs.
+  // Whether the device's samples go straight into one texture's files. Else the host packs them.
   bool is_as_made = false;
-  bool is_half = false;
+  bool is_half = false;  // only where they are stored unchanged
   std::size_t frame_bytes = 0;
 
   FrameView view_of(const std::byte* samples, const Scene& scene) const;

@@ -196,6 +196,9 @@ std::vector<std::string> compare_bakes(const fs::path& first, const fs::path& se
   std::vector<std::string> lines;
   for (const std::string& bake : all) {
     if (ours.contains(bake) && theirs.contains(bake)) {
+      // Reading the pictures takes a hundred times as long as finding that the files are the same.
+      const json sums = checksums_in(first / bake);
+      if (sums == checksums_in(second / bake) && std::find(sums.begin(), sums.end(), "missing") == sums.end()) continue;
       if (compare_maps(BakeReader(first / bake), BakeReader(second / bake), tolerance, bake, lines))
         compare_other_files(first / bake, second / bake, tolerance, bake, lines);
     } else {

@@ -31,12 +31,7 @@ def later_commands(bench: Bench) -> None:
     row("preview, 64 frames at 512²", f"{seconds('preview', folder):.2f} s", "3 s")
     bench.bake()
     row("An unchanged bake, 128 files", f"{1000 * seconds('bake', SCENE, '-o', folder):.1f} ms", "30 ms")
-    row("The same with --verify", f"{1000 * seconds('bake', SCENE, '-o', folder, '--verify'):.0f} ms")
-    row("lock", f"{1000 * seconds('lock', folder):.0f} ms")
-    row("compare", f"{seconds('compare', folder, folder):.2f} s")
     row("check", f"{1000 * seconds('check', SCENE):.0f} ms")
-    bench.bake("output.layout=atlas", options=("--shard=0/1",))
-    row("merge, into an atlas", f"{bench.run('ripplebake', 'merge', folder, keeps_output=True).seconds:.2f} s")
 
 
 def batch(bench: Bench, backend: str, target: str) -> None:

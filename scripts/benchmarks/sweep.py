@@ -21,7 +21,7 @@ FORMATS = {
 
 
 def line(name: str, cells: list[str]) -> None:
-    print(f"{name:<14}" + "".join(f"{cell:<26}" for cell in cells), flush=True)
+    print(f"{name:<16}" + "".join(f"{cell:<26}" for cell in cells), flush=True)
 
 
 def floor_of(bench: Bench, plan: Any, bandwidth: float) -> float:
@@ -66,19 +66,21 @@ def presets(bench: Bench, bandwidth: float) -> None:
 
 def formats_and_commands(bench: Bench, bandwidth: float) -> None:
     """On the rain scene. An atlas of 16 frames at 4096 is the largest that engines take."""
-    folder = str(bench.output)
+    folder, other = str(bench.output), str(bench.scratch / "other")
     table: dict[str, list[str]] = {}
     for side, frames in ((128, 64), (1024, 64), (4096, 16)):
         size = (DISPERSIVE, f"domain.resolution={side}", f"time.frames={frames}")
         for name, settings in FORMATS.items():
             table.setdefault(name, []).append(timed(bench, bandwidth, SCENE, *size, *settings))
+        bench.read("ripplebake", "bake", SCENE, "-o", other, *as_options((*size, "water.damping=1")))
         baking = ("bake", SCENE, "-o", folder, "--backend=cpu", *as_options(size))
         for name, words in {
             "bake again": baking,
             "--verify": (*baking, "--verify"),
             "--dry-run": (*baking, "--dry-run"),
             "lock": ("lock", folder),
-            "compare": ("compare", folder, folder),
+            "compare, equal": ("compare", folder, folder),
+            "compare": ("compare", folder, other, "--tolerance=1"),
             "preview": ("preview", folder),
         }.items():
             table.setdefault(name, []).append(f"{bench.run('ripplebake', *words, keeps_output=True).seconds:.3f} s")
