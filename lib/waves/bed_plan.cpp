@@ -30,8 +30,8 @@ class BedPlanner {
     // What keeps heights within about 2%. But the equation itself holds only on gentle slopes, so there is a limit to
     // what is worth having.
     tolerance_ = std::clamp(0.015 / phase_watched_, 0.0008, 0.002);
-    gravity_waves_ = fit_gravity_waves();
     list_waves();
+    gravity_waves_ = fit_gravity_waves();
   }
 
   StepPlan plan() const {
@@ -65,7 +65,8 @@ class BedPlanner {
     double frequency;  // rad/s
     double depth;
     double mu;
-    double share;  // of the energy
+    double share;               // of the energy
+    double angle_on_curve = 0;  // where F is read for it
   };
 
   struct Correction {
@@ -79,7 +80,17 @@ class BedPlanner {
     return water_.gravity * k * std::tanh(k * depth);
   }
 
-  // Shallower water uses the same curve nearer to zero, so every part of the band matters alike, in relative terms.
+  // How much the curve matters at an angle: fully once a twentieth of the energy lies below it. The longest waves take
+  // the most terms, and small drops hardly make them. What they are spared is asked of the rest.
+  double interest_at(double phi) const {
+    constexpr double kFullShare = 0.05;
+    if (needs_.excitation.tones()) return 1;
+    double below = 0;
+    for (const Wave& wave : waves_) below += wave.angle_on_curve < phi ? wave.share : 0;
+    return 2 * std::clamp(below / kFullShare, 0.01, 1.0);
+  }
+
+  // Shallower water uses the same curve nearer to zero, so the rest of the band matters alike, in relative terms.
   Series fit_gravity_waves() const {
     const double knee = std::min(stencil_.angle(1 / water_.depth), 1.0);
     const double band = stencil_.angle(needs_.excitation.band_edge());
@@ -90,7 +101,7 @@ class BedPlanner {
       for (const double phi : sample_angles(count)) {
         mu.push_back(share_at_angle(phi));
         targets.push_back(uncorrected(mu.back(), water_.depth));
-        const double share = phi < band ? kPi / count / (phi + knee) / std::log1p(band / knee) : 0;
+        const double share = phi < band ? interest_at(phi) * kPi / count / (phi + knee) / std::log1p(band / knee) : 0;
         constexpr double kBeyondBand = 0.02;  // the relative error allowed there
         weights.push_back(std::sqrt(share / square(2 * tolerance_) + 1 / square(kBeyondBand) / count) / targets.back());
       }
@@ -119,7 +130,8 @@ class BedPlanner {
         const double k = wavenumber_of(with_depth(water_, depth), frequencies[i]);
         if (shares[i] < 1e-7 || (k > excitation.band_edge() && k * coarser_side(needs_.cells) > 1)) continue;
         waves_.push_back({frequencies[i], depth, share_at_angle(stencil_.angle(k)),
-                          shares[i] / static_cast<double>(bed_.usual_depths.size())});
+                          shares[i] / static_cast<double>(bed_.usual_depths.size()),
+                          stencil_.angle(k * depth / water_.depth)});
         if (shares[i] > 1e-3) shortest_k_ = std::max(shortest_k_, k);
       }
     }
