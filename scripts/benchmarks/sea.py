@@ -1,4 +1,4 @@
-"""The ocean beside Blender's, and what loops, terrain and heavy rain add."""
+"""The ocean and rain beside Blender's, and what loops, terrain and heavy rain add."""
 
 import math
 import shutil
@@ -9,20 +9,24 @@ from benchmarks.harness import DISPERSIVE, ROOT, Bench, row
 BLENDER = ROOT / "scripts/bench-blender"
 
 
-def ocean_beside_blender(bench: Bench) -> None:
-    def blender_frame() -> float:
+def beside_blender(bench: Bench) -> None:
+    def blender_frame(way: str) -> float:
         shutil.rmtree(bench.output, ignore_errors=True)
-        command = ["blender", "-b", "--factory-startup", "--python", str(BLENDER), "--", str(bench.output)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        finished = sorted(file.stat().st_mtime for file in bench.output.glob("disp_*.exr"))
-        return (finished[-1] - finished[0]) / (len(finished) - 1)
+        command = ["blender", "-b", "--factory-startup", "--python", str(BLENDER), "--", way, str(bench.output)]
+        words = subprocess.check_output(command, text=True).split()
+        return float(words[words.index("seconds") + 1])
 
-    theirs, ours = bench.medians(blender_frame, lambda: bench.bake(scene="ocean").seconds / 128)
-    row(
-        "Looping ocean, 1024²",
-        f"{theirs / ours:.1f}× Blender ({1000 * ours:.1f} against {1000 * theirs:.0f} ms)",
-        "10×",
+    their_ocean, ocean, their_ripples, ripples = bench.medians(
+        lambda: blender_frame("ocean"),
+        lambda: bench.bake(scene="ocean").seconds / 128,
+        lambda: blender_frame("ripples"),
+        lambda: bench.bake(DISPERSIVE).seconds / 64,
     )
+    for work, ours, theirs, target in (
+        ("Looping ocean, 1024², and Blender's Ocean", ocean, their_ocean, "10×"),
+        ("Rain, 1024², and Blender's Dynamic Paint", ripples, their_ripples, "2×"),
+    ):
+        row(work, f"{theirs / ours:.1f}× ({1000 * ours:.1f} against {1000 * theirs:.0f} ms a frame)", target)
 
 
 def real_water(bench: Bench) -> None:
@@ -42,5 +46,5 @@ def real_water(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    ocean_beside_blender(bench)
+    beside_blender(bench)
     real_water(bench)
