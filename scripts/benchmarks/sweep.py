@@ -1,4 +1,4 @@
-"""Every format, command and preset at several sizes, and scenes that nothing was tuned to, each once and beside its floor.
+"""Every format, command and preset at several sizes, and scenes that nothing was tuned to: once each, beside a floor.
 
 Between them they have every source and every map. The floor is the larger of compressing the files and moving the
 solver's two levels in and out of memory once a step.
