@@ -65,20 +65,20 @@ add_library(ripplebake_waves STATIC
   waves/ambient.cpp waves/ambient_drive.cpp waves/bed.cpp waves/bed_plan.cpp waves/calibration.cpp waves/cell_map.cpp
   waves/coarsening.cpp waves/current.cpp waves/downpour.cpp waves/drop_injector.cpp waves/drop_patch.cpp
   waves/drop_schedule.cpp waves/enlarger.cpp waves/excitation.cpp waves/field_change.cpp waves/gerstner.cpp
-  waves/losses.cpp waves/movers.cpp waves/recurrences.cpp waves/refinement.cpp waves/sea.cpp waves/series_fit.cpp
-  waves/sideways.cpp waves/solver_grid.cpp waves/stamper.cpp waves/stencil_spectrum.cpp waves/step_fit.cpp
-  waves/step_plan.cpp waves/stepper.cpp waves/surface.cpp waves/swell.cpp waves/wave_modes.cpp waves/wave_plan.cpp
-  waves/wave_solver.cpp waves/wet_cells.cpp waves/wind_spectrum.cpp)
+  waves/lap_sum.cpp waves/losses.cpp waves/movers.cpp waves/recurrences.cpp waves/refinement.cpp waves/sea.cpp
+  waves/series_fit.cpp waves/sideways.cpp waves/solver_grid.cpp waves/stamper.cpp waves/stencil_spectrum.cpp
+  waves/step_fit.cpp waves/step_plan.cpp waves/stepper.cpp waves/surface.cpp waves/swell.cpp waves/wave_modes.cpp
+  waves/wave_plan.cpp waves/wave_solver.cpp waves/wet_cells.cpp waves/wind_spectrum.cpp)
 target_link_libraries(ripplebake_waves PUBLIC ripplebake_compute ripplebake_shore)
 
 add_library(ripplebake_flow STATIC
-  flow/carve.cpp flow/course.cpp flow/drape.cpp flow/marcher.cpp flow/residual.cpp flow/riverbed.cpp flow/route.cpp
-  flow/solve_river.cpp flow/stream_of.cpp)
+  flow/carve.cpp flow/course.cpp flow/drape.cpp flow/marcher.cpp flow/refine.cpp flow/residual.cpp
+  flow/riverbed.cpp flow/route.cpp flow/solve_river.cpp flow/stream_of.cpp)
 target_link_libraries(ripplebake_flow PUBLIC ripplebake_waves)
 
 add_library(ripplebake_maps STATIC
-  maps/caustics.cpp maps/foam.cpp maps/lighting_window.cpp maps/map.cpp maps/motion.cpp maps/river_maps.cpp
-  maps/shore_maps.cpp maps/sunlight.cpp maps/surface_maps.cpp maps/wave_maps.cpp)
+  maps/caustics.cpp maps/foam.cpp maps/lighting_window.cpp maps/map.cpp maps/motion.cpp maps/river_foam.cpp
+  maps/river_maps.cpp maps/shore_maps.cpp maps/sunlight.cpp maps/surface_maps.cpp maps/wave_maps.cpp)
 target_link_libraries(ripplebake_maps PUBLIC ripplebake_flow)
 
 add_library(ripplebake_assets STATIC

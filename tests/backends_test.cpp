@@ -156,6 +156,12 @@ TEST_CASE("Vulkan agrees with the CPU" * doctest::test_suite("vulkan")) {
     scene["time"]["frames"] = 2;
     REQUIRE(prepare_job(scene_of(scene)).waves.coarse);
   }
+  SUBCASE("a loop whose laps are summed") {
+    scene = busy_pond(60);
+    scene.erase("boundaries");
+    scene["time"]["loop"] = true;
+    REQUIRE(prepare_job(scene_of(scene)).waves.sums_laps);
+  }
   SUBCASE("terrain without subgroups") {
     scene = busy_shore(true);
     options.subgroup_shuffles = false;

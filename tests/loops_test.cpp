@@ -103,11 +103,35 @@ TEST_CASE("a loop runs in for little more than its decay takes, and open water n
   json scene = looping(json::array({every_source()[1]}), "wall");
   scene["sources"][0]["rate"] = 30;
   scene["output"]["maps"] = {"height"};
+  scene["boundaries"] = {{{"type", "circle"}, {"center", {1, 0.8}}, {"radius", 0.15}}};
   const Job job = prepare_job(scene_of(scene));
   CHECK(-static_cast<double>(job.waves.first_step) * job.waves.steps.step <= 1.2 * std::log(1e4) / 1.5);
   scene = looping({every_source()[7], every_source()[8], every_source()[9]}, "open");
   scene["water"]["damping"] = 0;
   CHECK(prepare_job(scene_of(scene)).waves.step_count == 0);
+}
+
+TEST_CASE("with no land, one lap and a closed form give the state that a run-in comes to") {
+  const json mixed = {{"west", "wrap"}, {"east", "wrap"}};
+  for (const json& edges : {json("wrap"), json("wall"), mixed}) {
+    for (const double viscosity : {0.0, 1e-6, 2e-3}) {
+      CAPTURE(edges);
+      CAPTURE(viscosity);
+      json scene = looping(every_source(), edges);
+      scene["sources"].erase(7);  // a swell comes in by an open edge
+      scene["domain"]["resolution"] = {63, 50};
+      scene["water"].update({{"damping", 0.4}, {"viscosity", viscosity}});
+      Job job = prepare_job(scene_of(scene));
+      REQUIRE(job.waves.sums_laps);
+      CHECK(-job.waves.first_step < 2 * job.waves.steps_per_loop);  // that lap, and foam's
+      check_repeats(scene);
+
+      const Plane summed = Simulation(job).height(5);
+      job.waves.sums_laps = false;
+      job.waves.first_step = -40 * job.waves.steps_per_loop;
+      CHECK(relative_error(summed, Simulation(job).height(5)) < 1e-4);
+    }
+  }
 }
 
 TEST_CASE("steps that span frames loop too") {

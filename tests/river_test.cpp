@@ -219,6 +219,51 @@ TEST_CASE("a river that splits and joins keeps its water, and carries it over a 
   CHECK(foam_at(115) < foam_at(95));
 }
 
+TEST_CASE("texels far finer than the river is deep get the same river from fewer cells") {
+  json scene = json::parse(R"({"domain": {"size": [3, 27], "resolution": [256, 2304]},
+    "boundaries": [{"type": "circle", "center": [1.3, 13.6], "radius": 0.13}],
+    "flow": {"eddy_viscosity": 3, "river": {"width": 1.6, "depth": 0.3, "discharge": 0.12,
+      "points": [{"position": [-0.5, 13.4], "level": 0.004}, [1.5, 13.5], {"position": [3.5, 13.4], "level": 0}]}}})");
+  const Job job = solved_job(scene);
+  CHECK(job.convergence->cell_size > 1.4 * job.scene.texels.dx());
+  for (const double x : {0.3, 0.9, 1.7, 2.2, 2.8})
+    CHECK_MESSAGE(discharge_through(job, {x, 12}, {x, 15}) == within(0.12, 0.02), x);
+
+  Job by_texel = prepare_job(scene_of(scene));
+  by_texel.riverbed->coarse.reset();
+  solve_flow(by_texel, *make_cpu_device());
+  const auto discharges = [](const Stream& stream) {
+    return tabulate<float>(stream.east.width, stream.east.height,
+                           [&](int x, int y) { return stream.depth.at(x, y) * stream.east.at(x, y); });
+  };
+  CHECK(relative_error(job.shore.stream->depth, by_texel.shore.stream->depth) < 0.02);
+  CHECK(relative_error(discharges(*job.shore.stream), discharges(*by_texel.shore.stream)) < 0.05);
+
+  scene["boundaries"] = {{{"type", "wall"}, {"points", {{1.3, 12}, {1.3, 13.2}}}}};
+  CHECK_FALSE(prepare_job(scene_of(scene)).riverbed->coarse);
+}
+
+TEST_CASE("below the rock that makes it, foam halves in the way that the water goes in its half-life") {
+  const Grid grid{{}, {60, 8}, 480, 64};
+  json scene = channel(grid, 1, 8, 0);
+  scene["foam"] = {{"half_life", 10}, {"crests", 0}, {"shores", 0}};
+  Job job = solved_job(scene);
+  Stream stream = *job.shore.stream;
+  // One kink in an even current of 1 m/s, beside a rock.
+  stream.east = tabulate<float>(grid.width, grid.height, [](int x, int) { return x < 40 ? 2 : 1; });
+  stream.north = Plane(grid.width, grid.height);
+  stream.touches_wall = tabulate<std::uint8_t>(grid.width, grid.height, [](int x, int) { return x == 40; });
+  job.shore.stream = std::make_shared<Stream>(stream);
+  Plane foam(grid.width, grid.height);
+  shore_map_kind("flow_foam").fill(job.scene, job.shore, foam.values.data());
+  // The last 2% is cut off.
+  const auto foam_at = [&](double x) { return 0.02 + 0.98 * blend_at(foam, grid.to_cells({x, 4})); };
+  CHECK(foam_at(3) == within(0.02, 1e-6));
+  CHECK(foam_at(10) > 0.2);
+  for (int i = 0; i < 200; ++i)
+    CHECK_MESSAGE(foam_at(7 + i / 8.0) == within(foam_at(7) * std::exp2(-i / 80.0), 0.05), i);
+}
+
 TEST_CASE("a spline takes its levels from the terrain, and cuts through a rise") {
   json scene = json::parse(R"({"domain": {"size": [100, 20], "resolution": 200},
     "terrain": {"rows": [[9, 8.6, 9.5, 8, 7.8], [9, 8.6, 9.5, 8, 7.8]]},

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/platform.h"
 #include "core/text.h"
+#include "waves/lap_sum.h"
 
 namespace ripplebake {
 namespace {
@@ -117,6 +118,7 @@ MemoryUse memory_use(const Job& job) {
       }));
   use.fields += cells * ((scene.has_uneven_bed() || !scene.boundaries.empty() ? 36 : 0) +
                          (scene.has_uneven_bed() ? 40 : 0) + 64 * ambient);
+  if (job.waves.solver().sums_laps) use.fields += lap_sum_bytes(job.waves.solver().grid);
   use.largest_buffer = 4 * cells * (has_source<Wind>(scene.sources) ? 6 : use.fields > 48 * cells ? 3 : 1);
   for (const PlannedMap& map : job.wave_maps) {
     use.fields += map.needs.scratch_bytes;
@@ -157,7 +159,7 @@ Estimate estimate(const Job& job) {
   for (const Texture& texture : job.textures.textures) add_files(job, texture, result);
   result.host_core_seconds +=
       static_cast<double>(job.shore_maps.size() * job.scene.texels.cells()) / kShoreTexelsPerCoreSecond;
-  if (job.riverbed) result.device_core_seconds += river_core_seconds(*job.riverbed);
+  if (job.riverbed) result.device_core_seconds += river_core_seconds(job.riverbed->solver());
   if (job.scene.has_waves()) add_waves(job, result);
   return result;
 }

@@ -27,6 +27,7 @@ nlohmann::ordered_json make_manifest(const Job& job, const Outcome& outcome) {
     manifest["flow"] = {{"converged", true},
                         {"time_averaged", flow->is_averaged},
                         {"steps", flow->steps},
+                        {"cell_size", flow->cell_size},
                         {"discharge", flow->discharge},
                         {"discharge_error", flow->discharge_error},
                         {"speed_change", flow->speed_change}};

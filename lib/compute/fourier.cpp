@@ -19,6 +19,12 @@ int next_radix(int left) {
 
 }  // namespace
 
+int fourier_terms(int size) {
+  if (size == 1) return 0;
+  const int radix = next_radix(size);
+  return (radix == 16 ? 4 : radix) + fourier_terms(size / radix);
+}
+
 InverseFourier::InverseFourier(Device& device, int width, int height)
     : device_(device),
       width_(width),

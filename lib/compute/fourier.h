@@ -6,6 +6,9 @@
 
 namespace ripplebake {
 
+// About how many products a transform along so many cells takes for each.
+int fourier_terms(int size);
+
 class InverseFourier {
  public:
   // `device` must outlive it.

@@ -6,6 +6,7 @@
 #include "flow/carve.h"
 #include "flow/route.h"
 #include "shore/scan.h"
+#include "waves/coarsening.h"
 #include "waves/wet_cells.h"
 
 namespace ripplebake {
@@ -28,9 +29,8 @@ class RiverbedBuilder {
                     texels.height + 2 * kRiverMargin};
   }
 
-  Riverbed build() {
-    WaterMask wet = shore_.wet_centres;
-    seal_thin_land(shore_.line, wet);
+  // `wet` has the texels that the boundaries leave.
+  Riverbed build(const WaterMask& wet) {
     const WetCells water = find_wet_cells(shore_, wet, {.picture = scene_.texels});
     lay_bed(water);
     if (!flow_.rivers.empty()) carve_rivers(scene_, result_);
@@ -190,6 +190,18 @@ class RiverbedBuilder {
         scene_.origins.place(inlet.pointer), bed_at(pass) - bed_at(route[0]), place_of(pass));
   }
 
+  double usual_depth(const Routes& routes) const {
+    if (flow_.rivers.empty() && !shore_.terrain) return scene_.water.depth;
+    std::vector<float> depths;
+    for (const River& river : flow_.rivers) {
+      for (const RiverPoint& point : river.points) depths.push_back(static_cast<float>(point.depth));
+    }
+    if (flow_.rivers.empty()) depths = routes.first_depths(result_.critical_depth(scene_.water.gravity)).values;
+    // That of most of the water, and not of its wide and shallow rim.
+    return std::inner_product(depths.begin(), depths.end(), depths.begin(), 0.0) /
+           std::accumulate(depths.begin(), depths.end(), 1e-30);
+  }
+
   void survey_routes() {
     const Grid& grid = result_.grid;
     const double cell = std::sqrt(grid.dx() * grid.dy());
@@ -203,6 +215,7 @@ class RiverbedBuilder {
       result_.narrowest = result_.width = std::max(result_.width, cell);
     }
     for (const Inlet& inlet : result_.inlets) check_route(inlet, routes.from(inlet));
+    result_.depth = usual_depth(routes);
 
     // A free outlet lets the river go on as it was going: at the depth that the last of its slope would keep. With no
     // slope or no friction to set one, it falls over a brink.
@@ -226,6 +239,20 @@ class RiverbedBuilder {
   Riverbed result_;
 };
 
+// m. The equations average over the depth, so they have nothing to say of what is far smaller. Finer cells would cost
+// the cube of their number a side.
+double finest_useful_cell(const Riverbed& riverbed, const Shore& shore) {
+  constexpr double kCellsInDepth = 10;
+  constexpr double kCellsAcrossRiver = 64;
+  constexpr double kCellsAcrossRock = 10;
+  double cell = std::min(riverbed.depth / kCellsInDepth, riverbed.narrowest / kCellsAcrossRiver);
+  for (const Ring& ring : shore.line) {
+    const double area = std::abs(signed_area(ring)) * riverbed.grid.dx() * riverbed.grid.dy();
+    cell = std::min(cell, std::sqrt(area) / kCellsAcrossRock);
+  }
+  return cell;
+}
+
 }  // namespace
 
 double Riverbed::discharge() const {
@@ -233,7 +260,22 @@ double Riverbed::discharge() const {
                          [](double sum, const Inlet& inlet) { return sum + inlet.discharge; });
 }
 
-Riverbed find_riverbed(const Scene& scene, const Shore& shore) { return RiverbedBuilder(scene, shore).build(); }
+Riverbed find_riverbed(const Scene& scene, const Shore& shore) {
+  WaterMask wet = shore.wet_centres;
+  seal_thin_land(shore.line, wet);
+  Riverbed riverbed = RiverbedBuilder(scene, shore).build(wet);
+  const double useful = finest_useful_cell(riverbed, shore) / std::max(scene.texels.dx(), scene.texels.dy());
+  const double most = std::min(std::sqrt(static_cast<double>(scene.texels.cells())) / 512,
+                               std::min(scene.texels.width, scene.texels.height) / 16.0);
+  const auto coarse = coarsen_shore(scene, shore, wet, std::min(useful, most));
+  try {
+    if (coarse)
+      riverbed.coarse = std::make_shared<Riverbed>(RiverbedBuilder(coarse->scene, coarse->shore).build(coarse->wet));
+  } catch (const InputError&) {
+    return riverbed;  // a port or a way through is too narrow for those cells
+  }
+  return riverbed;
+}
 
 Riverbed coarsened(const Riverbed& fine) {
   const int width = divide_up(fine.grid.width, 2);

@@ -32,9 +32,14 @@ struct Riverbed {
   std::vector<OutletCell> outlets;
   double width = 0;        // m, of the river, typically
   double narrowest = 0;    // m
+  double depth = 0;        // m, roughly, as far as can be told before solving
   double free_froude = 1;  // at which water leaves by a free outlet
+  // If there is one, the river is solved on that, as these cells are finer than it needs.
+  std::shared_ptr<const Riverbed> coarse;
 
+  const Riverbed& solver() const { return coarse ? *coarse : *this; }
   double discharge() const;
+  double critical_depth(double gravity) const { return std::cbrt(square(discharge() / width) / gravity); }
   // Calls `visit(neighbour)` for each cell that an open face leads to.
   template <class Visit>
   void for_each_way_from(Cell cell, const Visit& visit) const {

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "core/error.h"
+#include "flow/refine.h"
 #include "flow/residual.h"
 #include "flow/route.h"
 #include "flow/stream_of.h"
@@ -196,37 +197,10 @@ RiverFields at_rest(Raster<float> depths) {
   return {std::move(depths), zeros, zeros};
 }
 
-// The surface and the velocity are blended from the coarse cells that are wet, by their depths.
-RiverFields refined(const RiverFields& water, const Riverbed& coarse, const Riverbed& fine) {
-  RiverFields result = at_rest({fine.grid.width, fine.grid.height});
-  tbb::parallel_for(0, fine.grid.height, [&](int y) {
-    for (int x = 0; x < fine.grid.width; ++x) {
-      if (fine.is_open.at(x, y) == 0) continue;
-      double total = 0;
-      std::array<double, 4> sums{};
-      for (int corner = 0; corner < 4; ++corner) {
-        const int i = std::clamp(x / 2 + corner % 2 * (x % 2 * 2 - 1), 0, coarse.grid.width - 1);
-        const int j = std::clamp(y / 2 + corner / 2 * (y % 2 * 2 - 1), 0, coarse.grid.height - 1);
-        const double depth = water.depth.at(i, j);
-        if (depth < 1e-3) continue;
-        const double weight = (corner % 2 == 0 ? 3 : 1) * (corner < 2 ? 3 : 1);
-        total += weight;
-        sums = {sums[0] + weight * (depth + coarse.bed.at(i, j)), sums[1] + weight * water.east.at(i, j),
-                sums[2] + weight * water.south.at(i, j), std::max(sums[3], depth)};
-      }
-      if (total == 0) continue;
-      // At a brink, the level above must not be stood on the ground below.
-      result.depth.at(x, y) = single(std::clamp(sums[0] / total - fine.bed.at(x, y), 0.0, 2 * sums[3]));
-      result.east.at(x, y) = single(sums[1] / total);
-      result.south.at(x, y) = single(sums[2] / total);
-    }
-  });
-  return result;
-}
-
 }  // namespace
 
-SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& riverbed, RiverMethod method) {
+SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_texel, RiverMethod method) {
+  const Riverbed& riverbed = by_texel.solver();
   std::deque<Riverbed> coarser;
   const auto grid_at = [&](std::size_t level) -> const Riverbed& { return level == 0 ? riverbed : coarser[level - 1]; };
   while (method == RiverMethod::quickest && riverbed.discharge() > 0) {
@@ -235,7 +209,7 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& rive
     coarser.push_back(coarsened(grid_at(coarser.size())));
   }
 
-  const double critical = std::cbrt(square(riverbed.discharge() / riverbed.width) / scene.water.gravity);
+  const double critical = riverbed.critical_depth(scene.water.gravity);
   RiverFields water = at_rest(Routes(grid_at(coarser.size())).first_depths(critical));
   bool is_mean = false;
   for (std::size_t level = coarser.size();; --level) {
@@ -258,8 +232,11 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& rive
           scene.origins.place("/flow"), convergence.steps, 100 * convergence.discharge_error,
           100 * convergence.speed_change);
     }
-    SolvedRiver solved = stream_of(scene, marcher, settling.answer());
+    water = shown_water(scene, marcher, settling.answer());
+    if (by_texel.coarse) water = refined(water, riverbed, by_texel);
+    SolvedRiver solved = stream_of(scene, by_texel, water);
     solved.convergence = convergence;
+    solved.convergence.cell_size = std::max(riverbed.grid.dx(), riverbed.grid.dy());
     return solved;
   }
 }

@@ -12,6 +12,7 @@ struct Convergence {
   double speed_change = 0;     // over the typical speed, in the time that the water takes to go the river's width
   bool is_averaged = false;    // over time, as its wakes never settle
   int steps = 0;               // on the finest grid
+  double cell_size = 0;        // m, of that grid
 };
 
 struct SolvedRiver {
@@ -24,7 +25,7 @@ struct SolvedRiver {
 enum class RiverMethod { quickest, plain_march };
 
 // Throws Failure if it does not settle.
-SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& riverbed,
+SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_texel,
                         RiverMethod method = RiverMethod::quickest);
 
 // Roughly, on the CPU.

@@ -29,27 +29,26 @@ Raster<Cell> nearest_water(const Raster<float>& depths) {
 
 }  // namespace
 
-SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverState& state) {
-  const Riverbed& riverbed = marcher.riverbed();
-  const Grid& texels = scene.texels;
-  const RiverFields fields = marcher.fields_of(state);
+RiverFields shown_water(const Scene& scene, const Marcher& marcher, const RiverState& state) {
+  RiverFields fields = marcher.fields_of(state);
   const double film =
       std::clamp(0.004 * square(speeds_of(state, state, scene.water.gravity).wave) / scene.water.gravity, 3e-4, 0.005);
+  const Raster<float> depths = std::exchange(fields.depth, {fields.east.width, fields.east.height});
+  for (const Cell cell : joined_water(marcher, state)) {
+    if (depths.at(cell.x, cell.y) >= film) fields.depth.at(cell.x, cell.y) = depths.at(cell.x, cell.y);
+  }
+  return fields;
+}
 
+SolvedRiver stream_of(const Scene& scene, const Riverbed& riverbed, const RiverFields& fields) {
+  const Grid& texels = scene.texels;
   SolvedRiver solved;
   Stream& stream = solved.stream;
   stream.width = riverbed.width;
-  stream.depth = Raster<float>(texels.width, texels.height);
-  bool has_water = false;
-  for (const Cell cell : joined_water(marcher, state)) {
-    const Cell texel{cell.x - kRiverMargin, cell.y - kRiverMargin};
-    if (texel.x < 0 || texel.y < 0 || texel.x >= texels.width || texel.y >= texels.height ||
-        fields.depth.at(cell.x, cell.y) < film)
-      continue;
-    stream.depth.at(texel.x, texel.y) = fields.depth.at(cell.x, cell.y);
-    has_water = true;
-  }
-  if (!has_water) return solved;
+  stream.depth = tabulate<float>(texels.width, texels.height,
+                                 [&](int x, int y) { return fields.depth.at(x + kRiverMargin, y + kRiverMargin); });
+  if (std::none_of(stream.depth.values.begin(), stream.depth.values.end(), [](float depth) { return depth > 0; }))
+    return solved;
 
   const Raster<Cell> nearest = nearest_water(stream.depth);
   const auto from_nearest = [&](const auto& value_at) {

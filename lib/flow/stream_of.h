@@ -5,7 +5,10 @@
 
 namespace ripplebake {
 
-// The picture's part of a settled state, without the films and puddles that the way there left behind.
-SolvedRiver stream_of(const Scene& scene, const Marcher& marcher, const RiverState& state);
+// A settled state's water, without the films and puddles that the way there left behind.
+RiverFields shown_water(const Scene& scene, const Marcher& marcher, const RiverState& state);
+
+// The picture's part of that. `riverbed` has a cell for each texel.
+SolvedRiver stream_of(const Scene& scene, const Riverbed& riverbed, const RiverFields& fields);
 
 }  // namespace ripplebake

@@ -11,8 +11,8 @@ class AmbientDrive {
   explicit AmbientDrive(const AmbientContext& context);
 
   bool is_empty() const { return drives_.empty(); }
-  // For the step that ends `since` seconds after the first frame. The first call adds the waves whole; each later one
-  // must be for the next step, and follow its losses.
+  // For the step that ends `since` seconds after the first frame. Each later call must be for the next step, and follow
+  // its losses.
   void drive(double since, double strength, Levels state);
 
  private:
@@ -26,6 +26,7 @@ class AmbientDrive {
   Layout cells_;
   double step_;
   double older_gain_;  // the older level is damped once more before it is used
+  bool starts_whole_;  // a head start, which a lap that is summed must not have, as every lap would get it
   BufferKeeper keep_;
   std::vector<Drive> drives_;
   bool has_begun_ = false;

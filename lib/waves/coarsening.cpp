@@ -97,13 +97,7 @@ bool holds_shores(const CoarseWater& coarse, const Grid& texels, const WaterMask
 
 }  // namespace
 
-std::shared_ptr<CoarseWater> coarsen(const Scene& scene, const Shore& shore, const WaterMask& wet,
-                                     const Excitation& excitation) {
-  if (excitation.is_still() || scene.flow || scene.texels.cells() <= 512 * 512) return nullptr;
-  double ratio = kLeastRatio;
-  if (!holds_waves(scene, excitation, coarser(scene.texels, ratio))) return nullptr;
-  while (holds_waves(scene, excitation, coarser(scene.texels, 1.06 * ratio))) ratio *= 1.06;
-
+std::shared_ptr<CoarseWater> coarsen_shore(const Scene& scene, const Shore& shore, const WaterMask& wet, double ratio) {
   auto coarse = std::make_shared<CoarseWater>(CoarseWater{scene});
   coarse->scene.shore = {};
   while (ratio >= kLeastRatio) {
@@ -117,6 +111,15 @@ std::shared_ptr<CoarseWater> coarsen(const Scene& scene, const Shore& shore, con
     if (!has_land(shore, wet) || holds_shores(*coarse, scene.texels, wet)) return coarse;
   }
   return nullptr;
+}
+
+std::shared_ptr<CoarseWater> coarsen(const Scene& scene, const Shore& shore, const WaterMask& wet,
+                                     const Excitation& excitation) {
+  if (excitation.is_still() || scene.flow || scene.texels.cells() <= 512 * 512) return nullptr;
+  double ratio = kLeastRatio;
+  if (!holds_waves(scene, excitation, coarser(scene.texels, ratio))) return nullptr;
+  while (holds_waves(scene, excitation, coarser(scene.texels, 1.06 * ratio))) ratio *= 1.06;
+  return coarsen_shore(scene, shore, wet, ratio);
 }
 
 }  // namespace ripplebake

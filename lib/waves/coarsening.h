@@ -14,7 +14,11 @@ struct CoarseWater {
   WavePlan plan;
 };
 
-// With no plan yet. Null if it would save little, or lose some of the waves, a thin wall or a narrow channel.
+// With no plan yet, on cells up to `ratio` times the size. Null if that would save little, or lose a thin wall or a
+// narrow channel.
+std::shared_ptr<CoarseWater> coarsen_shore(const Scene& scene, const Shore& shore, const WaterMask& wet, double ratio);
+
+// The same, at the ratio that loses none of the waves.
 std::shared_ptr<CoarseWater> coarsen(const Scene& scene, const Shore& shore, const WaterMask& wet,
                                      const Excitation& excitation);
 

@@ -7,6 +7,7 @@
 #include "waves/coarsening.h"
 #include "waves/dispersion.h"
 #include "waves/drop_schedule.h"
+#include "waves/lap_sum.h"
 
 namespace ripplebake {
 namespace {
@@ -125,13 +126,16 @@ void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMas
   if (!scene.time.loops) return;
   plan.steps_per_loop = plan.last_step;
   const int lead_laps = divide_up(plan.lead_frames, scene.time.frames);
+  plan.sums_laps = lap_sum_wins(scene, plan, before / plan.steps.step);
+  if (plan.sums_laps) plan.first_step = 1 - plan.steps_per_loop;
   plan.first_step -= lead_laps * plan.steps_per_loop;
   // Waves that can leave are gone in a few crossings.
   const double to_leave =
       plan.onset + 3 * length(scene.texels.size) / group_speed(scene.water, plan.excitation.typical_wavenumber());
-  const double settling = !plan.is_sure_to_settle ? to_leave
-                          : scene.has_open_side() ? std::min(before, to_leave)
-                                                  : before;
+  const double settling = plan.sums_laps            ? scene.time.length()
+                          : !plan.is_sure_to_settle ? to_leave
+                          : scene.has_open_side()   ? std::min(before, to_leave)
+                                                    : before;
   plan.step_count = (settling + (lead_laps + 1) * scene.time.length()) / plan.steps.step;
 }
 

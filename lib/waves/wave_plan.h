@@ -34,7 +34,8 @@ struct WavePlan {
   std::int64_t steps_per_loop = 0;
   // Whether the run-in is long enough for the damping alone. Else it goes on until the water is seen to repeat.
   bool is_sure_to_settle = false;
-  double onset = 0;  // s of the run-in, over which the steady sources set in
+  bool sums_laps = false;  // in place of a run-in, as lap_sum.h explains
+  double onset = 0;        // s of the run-in, over which the steady sources set in
 
   int instants_per_frame = 1;  // the solver's frames to each of the clip's
   int lead_frames = 0;         // before the first, which a map must see

@@ -4,6 +4,7 @@
 #include "core/limits.h"
 #include "waves/dispersion.h"
 #include "waves/field_change.h"
+#include "waves/lap_sum.h"
 #include "waves/slide.h"
 
 namespace ripplebake {
@@ -56,6 +57,11 @@ Vec2 WaveSolver::whole_cells_travelled(std::int64_t within) const {
 }
 
 SolverState WaveSolver::advance_to(int frame, const StepListener& on_step) {
+  if (plan_.sums_laps && steps_taken_ == 0) {
+    finish_lap(on_step);
+    sum_laps(device_, plan_, stepper_.decay(), state_);
+    copy_ghosts(device_, stepper_.basin(), state_);
+  }
   if (scene_.time.loops && steps_taken_ == 0) settle(on_step);
   const StepPlan& steps = plan_.steps;
   const auto before_end_of = [&](std::int64_t step) {
@@ -72,6 +78,11 @@ SolverState WaveSolver::advance_to(int frame, const StepListener& on_step) {
   const double before_end = is_still_ ? 0 : before_end_of(next_step_ - 1);
   return {before_end > 0 ? blend_levels(before_end) : state_,
           in_cells(followed_travel(scene_, end_of(within)), plan_.water.cells.grid) - whole_cells_travelled(within)};
+}
+
+void WaveSolver::finish_lap(const StepListener& on_step) {
+  do take_step(0, on_step);
+  while (within_loop(next_step_) != 1);
 }
 
 // Runs until a lap changes so little that the next will be within the tolerance, which is sooner than the damping
@@ -96,8 +107,7 @@ void WaveSolver::settle(const StepListener& on_step) {
   for (int laps = 0;
        !plan_.is_sure_to_settle || next_step_ <= (laps > 2 && change * fall > 0.8 * kSeamTolerance ? last_chance : end);
        ++laps) {
-    do take_step(0, on_step);
-    while (within_loop(next_step_) != 1);
+    finish_lap(on_step);
     change = gauge.since_mark(in_picture());
     gauge.mark(in_picture());
     // The first lap is a part of one. A picture that is still may only be waiting for waves from outside it.

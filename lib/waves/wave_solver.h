@@ -39,6 +39,7 @@ class WaveSolver {
   }
   Vec2 whole_cells_travelled(std::int64_t within) const;
 
+  void finish_lap(const StepListener& on_step);
   void settle(const StepListener& on_step);
   void take_step(double before_end, const StepListener& on_step);
   void inject_drops(std::int64_t within, double before_end);
