@@ -8,7 +8,7 @@ KERNEL Int lane_index_of(IN(Layout) field, Int x, Int y) {
 
 KERNEL int plane_of(IN(Layout) field) { return (field.height + 2 * kBorderRows + 1) * field.pitch; }
 
-KERNEL Mask has(Int links, int link) { return (links & link) != 0; }
+KERNEL Mask has(Int links, int link) { return (links & link) == link; }
 
 // Folds any position into 0 to size - 1, as if the field went on in mirror images of itself.
 KERNEL Int reflect_into(Int position, int size) {

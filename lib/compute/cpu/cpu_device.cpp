@@ -46,7 +46,9 @@ class CpuDevice final : public Device {
 
   void sweep(Recurrence recurrence, const SweepParams& params) override {
     const Layout& cells = params.stencil.cells;
-    const int columns = cpu::strip_columns(recurrence);
+    // Many threads need many tiles.
+    const int columns = std::clamp(round_up(2 * cells.width / threads(), kBorderColumns), cpu::kNarrowestStrip,
+                                   cpu::strip_columns(recurrence));
     const int strips = divide_up(cells.width, columns);
     // A band repeats as many rows' work as there are sweeps, so bands are few: enough to share out evenly.
     constexpr int kShortestBand = 48;

@@ -27,6 +27,13 @@ constexpr int kBlock = kBorderColumns;
 constexpr int kRowsAhead = 2;        // of prefetching
 constexpr int kIntoSecondLevel = 2;  // the ring needs all of the first-level cache
 
+// The widest vectors need the rows in flight to fit a 48 KiB first-level cache. The second level can keep up with
+// narrower ones, which then gain more from having less rim.
+constexpr int widest_strip(Recurrence recurrence) {
+  if (kLanes < 16) return 400;
+  return recurrence == Recurrence::series ? cpu::kNarrowestStrip : 256;
+}
+
 // Three rows of the newer level, and the middle row of the older level, which is overwritten.
 struct Rows {
   const float* north;
@@ -164,7 +171,7 @@ class Wavefront {
 
  private:
   static constexpr bool kIsSeries = Scheme::kKind == Recurrence::series;
-  static constexpr int kColumns = cpu::strip_columns(Scheme::kKind) + 2 * kBlock;
+  static constexpr int kColumns = widest_strip(Scheme::kKind) + 2 * kBlock;
   static constexpr int kRing = cpu::kMostSweeps + 2;
   static constexpr std::uint32_t kEveryBlock = (1U << (kColumns / kBlock)) - 1;
 
@@ -303,6 +310,8 @@ class Wavefront {
 
 }  // namespace
 
+int strip_columns(Recurrence recurrence) { return widest_strip(recurrence); }
+
 void sweep_tile(Recurrence recurrence, const SweepParams& params, cpu::Tile tile) {
   if (params.stencil.is_graded != 0) {
     Wavefront<Series<true>>(params, tile).run();
@@ -319,7 +328,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ripplebake {
 
+HWY_EXPORT(strip_columns);
 HWY_EXPORT(sweep_tile);
+
+int cpu::strip_columns(Recurrence recurrence) { return HWY_DYNAMIC_DISPATCH(strip_columns)(recurrence); }
 
 void cpu::sweep_tile(Recurrence recurrence, const SweepParams& params, Tile tile) {
   HWY_DYNAMIC_DISPATCH(sweep_tile)(recurrence, params, tile);

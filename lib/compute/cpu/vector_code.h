@@ -8,10 +8,10 @@ namespace ripplebake::cpu {
 // Runs a pass on rows [first_row, end_row).
 void run_rows(Pass pass, const void* params, int width, int first_row, int end_row);
 
-// A tile is kStripColumns wide or less, starts at a multiple of 16, and takes at most kMostSweeps at a time.
-// The sizes keep the rows in flight within a 48 KiB first-level cache.
+// A tile is strip_columns() wide or less, starts at a multiple of 16, and takes at most kMostSweeps at a time.
 inline constexpr int kMostSweeps = 16;
-constexpr int strip_columns(Recurrence recurrence) { return recurrence == Recurrence::series ? 176 : 256; }
+inline constexpr int kNarrowestStrip = 176;
+int strip_columns(Recurrence recurrence);
 
 struct Tile {
   int first_column;
