@@ -88,6 +88,17 @@ KERNEL Mask unshadowed(IN(DepositParams) p, Mask wanted, Real end_x, Real end_y,
   return lit;
 }
 
+KERNEL void tally_boxes(IN(DepositParams) p, Real column, Real row, IN(Shares) across, IN(Shares) down, Real light,
+                        Mask wanted) {
+  tally_square(p.tally, lane_index_of(p.landing.texels, to_int(column), to_int(row)), p.landing.texels.pitch,
+               across.before, across.middle, across.after, light * down.before, light * down.middle, light * down.after,
+               wanted);
+}
+
+KERNEL Mask reaches(IN(Layout) texels, Real column, Real row) {
+  return column >= -1.0f && row >= -1.0f && column <= float(texels.width) && row <= float(texels.height);
+}
+
 KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
   int index = index_of(p.landing.window, x + kWindowApron, y + kWindowApron);
   Mask inside = lane_columns(x) < p.landing.window.width - 2 * kWindowApron;
@@ -118,17 +129,31 @@ KERNEL void deposit_pass(IN(DepositParams) p, int x, int y) {
       Real column = floor(land_x);
       Real row = floor(land_y);
 
-      Mask wanted = inside && pieces_v > j && pieces_u > i && column >= -1.0f && row >= -1.0f &&
-                    column <= float(p.landing.texels.width) && row <= float(p.landing.texels.height);
+      Mask wanted = inside && pieces_v > j && pieces_u > i && reaches(p.landing.texels, column, row);
       if (p.has_land != 0) wanted = unshadowed(p, wanted, land_x, land_y, ray_x, ray_y);
       if (!any_lane(wanted)) continue;
 
       Shares across =
           share_box(land_x - column, (p.landing.cell_x + across_x) * du, fma(u, run_x.twist, run_x.down) * dv);
       Shares down = share_box(land_y - row, across_y * du, (p.landing.cell_y + fma(u, run_y.twist, run_y.down)) * dv);
-      tally_square(p.tally, lane_index_of(p.landing.texels, to_int(column), to_int(row)), p.landing.texels.pitch,
-                   across.before, across.middle, across.after, light * down.before, light * down.middle,
-                   light * down.after, wanted);
+      tally_boxes(p, column, row, across, down, light, wanted);
+
+      // What spills over a tile's edge comes in at the other.
+      float width = float(p.landing.texels.width);
+      float height = float(p.landing.texels.height);
+      if (p.landing.wraps == 0 ||
+          !any_lane(column < 1.0f || row < 1.0f || column > width - 2.0f || row > height - 2.0f))
+        continue;
+      for (int copy = 0; copy < 9; ++copy) {
+        int east = copy % 3 - 1;
+        int south = copy / 3 - 1;
+        int crossed = (east != 0 ? kLinkEast : 0) | (south != 0 ? kLinkSouth : 0);
+        Real copy_column = column + float(east) * width;
+        Real copy_row = row + float(south) * height;
+        Mask spills = wanted && reaches(p.landing.texels, copy_column, copy_row);
+        if (crossed != 0 && (p.landing.wraps & crossed) == crossed && any_lane(spills))
+          tally_boxes(p, copy_column, copy_row, across, down, light, spills);
+      }
     }
   }
 }

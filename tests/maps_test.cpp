@@ -172,6 +172,17 @@ TEST_CASE("with no land, the mean of the caustics is 1 in every frame") {
   }
 }
 
+TEST_CASE("a tile keeps all of its light, however often the rays go round it") {
+  json scene = rain_on({{"azimuth", 200}, {"elevation", 90}});
+  scene["domain"].update({{"resolution", {64, 37}}, {"edges", "wrap"}});
+  scene["water"]["depth"] = 30;
+  scene["light"]["sun_size"] = 0;
+  Simulation deep(scene);
+  const Plane light = deep.map("caustics", 30)[0];
+  CHECK(relative_error(light, Plane(light.width, light.height, 1)) > 0.02);
+  CHECK(mean(light) == doctest::Approx(1).epsilon(0.001).scale(0));
+}
+
 TEST_CASE("a focus too bright to count is infinite, never wrapped round") {
   Simulation water({{"domain", {{"size", {1, 1}}, {"resolution", 256}}},
                     {"water", {{"depth", 35.5}}},

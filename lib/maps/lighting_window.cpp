@@ -16,7 +16,7 @@ struct Axis {
 // `drifts` are the least and greatest shifts through still water, and `sway` what waves can add, in cells.
 LitSpan lit_span(const Axis& axis, Range drifts, double sway) {
   const double margin = sway + 3;
-  const int period = 2 * (axis.wraps ? axis.cells : axis.whole);
+  const int period = axis.wraps ? axis.cells : 2 * axis.whole;
   // No part of the surface may shine twice.
   const double count = std::min<double>(std::ceil(axis.cells + drifts.high - drifts.low + 2 * margin), period);
   const double first = std::round((axis.cells - drifts.low - drifts.high - count) / 2);
