@@ -21,6 +21,8 @@ add_executable(test-files
 target_link_libraries(test-files PRIVATE test_support PkgConfig::ASSIMP PkgConfig::HWY PkgConfig::OIIO PkgConfig::TIFF
   Imath::Imath ${TINYEXR_LIBRARY})
 add_dependencies(test-files ripplebake test-faults)
+# Most of a test file's compile time is the headers that all share.
+set_target_properties(test-physics test-files PROPERTIES UNITY_BUILD ON)
 
 add_library(test-faults MODULE support/faults.cpp)
 set_target_properties(test-faults PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
@@ -38,7 +40,7 @@ function(add_suites program)
   endforeach()
 endfunction()
 
-add_suites(test-physics basins bed coarsening cpu drops edges loops maps random river sea sources vulkan)
+add_suites(test-physics vulkan basins bed coarsening cpu drops edges loops maps random river sea sources)
 add_suites(test-files distance exr farm faults packing program random-scenes rebake river-files scene sdf-command shore
   tables targets terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")

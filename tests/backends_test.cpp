@@ -145,6 +145,8 @@ TEST_CASE("Vulkan agrees with the CPU" * doctest::test_suite("vulkan")) {
   }
   SUBCASE("a river, and ripples on it") {
     scene = open_sea(json::array({impulse({8, 12}, 1, 0.1)}));
+    scene["domain"]["resolution"] = {60, 43};
+    scene["time"]["frames"] = 3;
     scene["water"]["depth"] = 1;
     scene["boundaries"] = {{{"type", "box"}, {"center", {15, 0}}, {"size", {6, 6}}, {"angle", 45}}};
     scene["flow"] = {

@@ -31,13 +31,21 @@ inline Plane hankel_drop(const Scene& scene, const Drop& drop, double time) {
   const double dk =
       0.25 / std::max(farthest, scene.has_open_side() ? time * std::sqrt(scene.water.gravity * scene.water.depth) : 0);
   std::vector<double> profile(static_cast<std::size_t>(farthest / dr) + 2);
+  // From a table, which is within two millionths and ten times as quick.
+  constexpr double kPerUnit = 256;
+  std::vector<double> bessel(static_cast<std::size_t>((6.5 / drop.radius + dk) * (farthest + dr) * kPerUnit) + 2);
+  for (std::size_t i = 0; i < bessel.size(); ++i) bessel[i] = j0(static_cast<double>(i) / kPerUnit);
   for (int n = 0; n * dk < 6.5 / drop.radius; ++n) {
     const double k = (n + 0.5) * dk;
     const double s = square(k * drop.radius) / 2;
     const double weight = drop.amplitude * square(drop.radius) * std::exp(-s) *
                           (drop.shape == DropShape::crater ? s : 1) * true_response(scene.water, k, time - drop.time) *
                           k * dk;
-    for (std::size_t i = 0; i < profile.size(); ++i) profile[i] += weight * j0(k * dr * static_cast<double>(i));
+    for (int i = 0; i < std::ssize(profile); ++i) {
+      const double at = k * dr * kPerUnit * i;
+      const int whole = static_cast<int>(at);
+      profile[i] += weight * (bessel[whole] + (at - whole) * (bessel[whole + 1] - bessel[whole]));
+    }
   }
   const Vec2 low = grid.origin;
   const Vec2 high = grid.origin + grid.size;
