@@ -116,6 +116,27 @@ KERNEL void store_half(Floats field, int index, Real value) {
   hn::StoreU(hn::DemoteTo(halves, value.lanes), halves, pointer<hwy::float16_t>(field) + index);
 }
 
+// The lanes that are kept, side by side at the start.
+KERNEL Real packed(Real values, Mask kept) {
+#if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR
+  return hn::Compress(values.lanes, kept.lanes);
+#else
+  // Here Highway 1.0 would copy its own table to the stack at every call.
+  static constexpr auto kOrders = [] {
+    std::array<std::array<std::int32_t, kLanes>, 1 << kLanes> orders{};
+    for (std::size_t bits = 0; bits < orders.size(); ++bits) {
+      for (int lane = 0, count = 0; lane < kLanes; ++lane) {
+        if ((bits >> lane & 1) != 0) orders[bits][count++] = lane;
+      }
+    }
+    return orders;
+  }();
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(kFloats, kept.lanes, reinterpret_cast<std::uint8_t*>(&bits));
+  return hn::TableLookupLanes(values.lanes, hn::SetTableIndices(kFloats, kOrders[bits].data()));
+#endif
+}
+
 // Adds the rounded products of three columns' and three rows' shares to the integers round `index`. No other
 // thread may be using this tally.
 KERNEL void tally_square(Floats tally, Int index, int pitch, Real west, Real middle, Real east, Real north, Real centre,

@@ -233,7 +233,7 @@ bool cull(const cpu::NearestField& field, Square square, const Candidates& list,
     const Mask keep = (!is_less(best_lead, offset.squared) || index == best) && index < static_cast<int>(list.size);
     if (!any_lane(keep)) continue;
     for (int which = 0; which < Candidates::kArrays; ++which) {
-      store(kept.array(which) + count, hn::Compress(load(list.array(which) + i).lanes, keep.lanes));
+      store(kept.array(which) + count, packed(load(list.array(which) + i), keep));
     }
     count += hn::CountTrue(kFloats, keep.lanes);
   }
