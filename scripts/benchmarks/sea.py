@@ -33,6 +33,8 @@ def real_water(bench: Bench) -> None:
     # Without a loop, a clip that starts late takes the same steps as the decay does.
     played = ("time.loop=false", f"time.start={math.log(1e4) / 2}")
     bench.compare("A loop against its decay to 0.01%", "1.2×", played, (), "rain-loop")
+    rock = ('boundaries=[{"type": "circle", "center": [0.4, 0.4], "radius": 0.1}]',)
+    bench.compare("The same with a rock, which needs a run-in", "1.2×", played + rock, rock, "rain-loop")
     slope = "[[-0.3, -0.25, -0.1], [-0.3, -0.2, -0.1], [-0.25, -0.15, -0.05]]"
     bench.compare(
         "Terrain against a level bed, rain", "3×", (DISPERSIVE,), ("water={}", f'terrain={{"rows": {slope}}}')
