@@ -246,10 +246,11 @@ struct RiverParams {
   // Four planes: the bed's elevation; the open shares of the east and south faces; and metres of wall in a square
   // metre.
   Floats ground;
-  Floats depths;  // two planes: the depth, and its rise in the last step
+  Floats depths;  // three planes: the depth, its rise in the last step, and 1 over that step in seconds
   // Four planes each: velocities on the east and south faces, and their wet cross-sections for each metre.
   Floats faces;
   Floats next_faces;
+  Floats pushes;  // two planes: m/s^2 by which the water on those faces is speeding up; written if `keeps_pushes`
   // Two planes: m/s that an inlet adds; and, for an outlet, what it drains over depth^1.5, or -1 less the depth it
   // holds.
   Floats ports;
@@ -261,16 +262,23 @@ struct RiverParams {
   float friction;    // gravity * manning^2
   float mixing;      // the eddy viscosity over speed * depth^(5/6)
   float least_rate;  // 1/s
+  float dry_depth;   // m, below which no water moves
   // Up to 1. Depths take steps this much shorter and velocities this much longer, which slows gravity waves to nearer
   // the water's own speed and leaves the steady state as it is.
   float slowing;
+  int keeps_pushes;
 };
 
 // Between the fields and a RiverState.
+// A state is copied to the fields or from them, or the fields are added to it, with discharges in place of velocities.
+const int kStateToFields = 0;
+const int kFieldsToState = 1;
+const int kFieldsToSums = 2;
+
 struct RiverCopyParams {
   RiverParams river;
   Floats state;
-  int is_to_fields;
+  int way;
 };
 
 // Rise per metre of a field.

@@ -6,9 +6,10 @@
 //
 // Row y of a pass is one run of kRunCells cells. Runs cover the water and its near surroundings only.
 
-const float kDryDepth = 1e-4f;
 // The pressure is that of this share of a step ahead. It damps the short waves across a current, which would grow.
 const float kLead = 0.15f;
+// The most of the upwind smearing that is taken back. The rest offsets the roughening that a forward step causes.
+const float kSharpest = 0.8f;
 
 KERNEL int run_index(IN(RiverParams) p, int x, int y) {
   return index_of(p.cells, int(load_one(p.runs, 3 * y)) + x, int(load_one(p.runs, 3 * y + 1)));
@@ -45,6 +46,25 @@ KERNEL Real renewal_from(Real speed_here, Real speed_there, Real mean_discharge,
               Real(0.0f));
 }
 
+// A velocity's change over one cell, from its differences on the two sides, by van Leer's monotonised central limiter.
+KERNEL Real limited_slope(Real before, Real after) {
+  Real middle = 0.25f * (before + after);
+  return 2.0f * max(min(min(before, after), middle), min(max(max(before, after), middle), Real(0.0f)));
+}
+
+// m/s^2 by which the water's own motion is carried more sharply than by upwind differences, which smear eddies away
+// before they can be shed. `from_before` and `from_after` are the rates at which water arrives along `stride`.
+KERNEL Real sharpening(Floats speeds, int index, int stride, Real from_before, Real from_after) {
+  Real here = load(speeds, index);
+  Real before = load(speeds, index - stride);
+  Real after = load(speeds, index + stride);
+  Mask is_forward = from_before - from_after > 0.0f;
+  Real own = limited_slope(here - before, after - here);
+  Real upstream = limited_slope(pick(is_forward, before - load(speeds, index - 2 * stride), after - here),
+                                pick(is_forward, here - before, load(speeds, index + 2 * stride) - after));
+  return 0.5f * abs(from_before - from_after) * (upstream - own);
+}
+
 KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   int plane = plane_of(p.cells);
   int here = face.own * plane + index;
@@ -56,7 +76,7 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   Real over = depth - max(rise, Real(0.0f));
   Real next_over = next_depth + min(rise, Real(0.0f));
   Real deeper = max(over, next_over);
-  Mask wet = opening > 0.0f && deeper > kDryDepth;
+  Mask wet = opening > 0.0f && deeper > p.dry_depth;
   if (!any_lane(wet)) {
     store(p.next_faces, here, Real(0.0f));
     store(p.next_faces, section + here, Real(0.0f));
@@ -69,7 +89,7 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   Real left = load(p.faces, here - face.aside);
   Real right = load(p.faces, here + face.aside);
   Real discharge = speed * load(p.faces, section + here);
-  Real per_section = 1.0f / max(0.5f * (depth + next_depth) * max(opening, Real(0.2f)), Real(kDryDepth));
+  Real per_section = 1.0f / max(0.5f * (depth + next_depth) * max(opening, Real(0.2f)), Real(p.dry_depth));
   Real from_behind =
       face.per_along * renewal_from(speed, behind,
                                     0.5f * fma(behind, load(p.faces, section + here - face.along), discharge),
@@ -91,11 +111,14 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   Real from_left = max(in_left, Real(0.0f)) * per_section * (0.5f * face.per_aside);
   Real from_right = max(-out_right, Real(0.0f)) * per_section * (0.5f * face.per_aside);
 
+  Real sharper = sharpening(p.faces, here, face.along, from_behind, from_ahead) +
+                 sharpening(p.faces, here, face.aside, from_left, from_right);
+
   // Manning's friction, of the bed and of any wall, and an eddy viscosity in proportion to the friction velocity.
   // A bank passes on no shear but that friction.
   Real sideways = 0.25f * ((near_left + far_left) + (near_right + far_right));
   Real magnitude = sqrt(fma(speed, speed, sideways * sideways));
-  Real carrying = max(pick(speed > 0.0f, over, pick(speed < 0.0f, next_over, deeper)), 0.25f * deeper + kDryDepth);
+  Real carrying = max(pick(speed > 0.0f, over, pick(speed < 0.0f, next_over, deeper)), 0.25f * deeper + p.dry_depth);
   Real root = inverse_cube_root(carrying);
   Real friction = p.friction * magnitude * (root * root) * (root * root) *
                   fma(carrying, load(p.ground, 3 * plane + index), Real(1.0f));
@@ -119,15 +142,19 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   push = fma(from_behind, behind - speed, fma(from_ahead, ahead - speed, push));
   push = fma(from_left, left - speed, fma(from_right, right - speed, push));
 
+  // Jumps and falls need upwind differences, so the sharpening fades out as the Froude number nears 1.
+  Real squared_froude = magnitude * magnitude * per_carrying * (1.0f / p.gravity);
+  push = fma(min(max(1.5f - 2.0f * squared_froude, Real(0.0f)), Real(kSharpest)), sharper, push);
   Real renewal = (from_behind + from_ahead) + (from_left + from_right) + 2.0f * friction;
   // Shooting flow takes shorter steps, or slanted waves would grow on it.
-  Real shooting = magnitude * min(magnitude * magnitude * per_carrying * (1.0f / p.gravity), Real(4.0f));
-  Real rate = max(p.slowing * wave_rate(p, max(deeper, Real(kDryDepth))) + renewal +
+  Real shooting = magnitude * min(squared_froude, Real(4.0f));
+  Real rate = max(p.slowing * wave_rate(p, max(deeper, Real(p.dry_depth))) + renewal +
                       fma(abs(speed), Real(0.3f), shooting) * face.per_along,
                   Real(p.least_rate));
   speed = speed + push / rate;
   Real upstream = pick(speed > 0.0f, over, next_over);
-  wet = wet && upstream > kDryDepth;
+  wet = wet && upstream > p.dry_depth;
+  if (p.keeps_pushes != 0) store(p.pushes, here, push);
   store(p.next_faces, here, pick(wet, speed, Real(0.0f)));
   store(p.next_faces, section + here, pick(wet, opening * upstream, Real(0.0f)));
 }
@@ -167,10 +194,13 @@ KERNEL void river_cells_pass(IN(RiverParams) p, int x, int y) {
 
   Real depth = load(p.depths, index);
   Real deepest =
-      max(max(max(east_section, west_section), max(south_section, north_section)), max(depth, Real(kDryDepth)));
+      max(max(max(east_section, west_section), max(south_section, north_section)), max(depth, Real(p.dry_depth)));
   Real zero = Real(0.0f);
-  Real rate = wave_rate(p, deepest) * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) +
-              (max(south, zero) + max(-north, zero));
+  // Roll waves would grow on shooting flow, unless its depth changes more slowly than its speed does.
+  Real passing = max(abs(east), abs(west)) + max(abs(south), abs(north));
+  Real wave = wave_rate(p, deepest);
+  Real shooting = passing * min(5.0f * passing * passing / (wave * wave), Real(6.0f));
+  Real rate = wave * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) + (max(south, zero) + max(-north, zero)) + shooting;
   Real outlet = zero;
   if (load_one(p.runs, 3 * y + 2) != 0.0f) {
     outlet = load(p.ports, plane + index);
@@ -178,24 +208,33 @@ KERNEL void river_cells_pass(IN(RiverParams) p, int x, int y) {
     Real inlet = load(p.ports, index);
     gain = gain + inlet - draining * depth;
     // A dry inlet's first step must not raise a column of water.
-    rate = rate + 1.5f * draining + inlet / max(depth, Real(0.01f)) * 0.5f;
+    rate = rate + 1.5f * draining + inlet / max(depth, Real(100.0f * p.dry_depth)) * 0.5f;
   }
-  Real next = pick(outlet < 0.0f, -1.0f - outlet, max(depth + gain / max(rate, Real(p.least_rate)), zero));
+  // A step that swung with the flow would gain or lose water in the mean, so it lengthens only slowly.
+  rate = max(max(rate, Real(p.least_rate)), 0.998f * load(p.depths, 2 * plane + index));
+  store(p.depths, 2 * plane + index, rate);
+  Real next = pick(outlet < 0.0f, -1.0f - outlet, max(depth + gain / rate, zero));
   store(p.depths, index, next);
   store(p.depths, plane + index, next - depth);
 }
 
 KERNEL void river_copy_pass(IN(RiverCopyParams) p, int x, int y) {
   int index = run_index(p.river, x, y);
-  for (int part = 0; part < 5; ++part) {
-    int in_state = (5 * y + part) * kRunCells + x;
-    int in_field = part == 0 ? index : (part - 1) * plane_of(p.river.cells) + index;
+  for (int part = 0; part < 7; ++part) {
+    int in_state = (7 * y + part) * kRunCells + x;
+    int in_field = part == 0 ? index : (part - 1) % 4 * plane_of(p.river.cells) + index;
     Floats field = p.river.faces;
     if (part == 0) field = p.river.depths;
-    if (p.is_to_fields != 0) {
+    if (part > 4) field = p.river.pushes;
+    if (p.way == kStateToFields) {
       store(field, in_field, load(p.state, in_state));
-    } else {
-      store(p.state, in_state, load(field, in_field));
+      continue;
     }
+    Real value = load(field, in_field);
+    if (p.way == kFieldsToSums) {
+      if (part == 1 || part == 2) value = value * load(field, in_field + 2 * plane_of(p.river.cells));
+      value = value + load(p.state, in_state);
+    }
+    store(p.state, in_state, value);
   }
 }

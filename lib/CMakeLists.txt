@@ -72,8 +72,8 @@ add_library(ripplebake_waves STATIC
 target_link_libraries(ripplebake_waves PUBLIC ripplebake_compute ripplebake_shore)
 
 add_library(ripplebake_flow STATIC
-  flow/carve.cpp flow/course.cpp flow/drape.cpp flow/marcher.cpp flow/refine.cpp flow/residual.cpp
-  flow/riverbed.cpp flow/route.cpp flow/solve_river.cpp flow/stream_of.cpp)
+  flow/carve.cpp flow/cell_system.cpp flow/correction.cpp flow/course.cpp flow/drape.cpp flow/marcher.cpp
+  flow/refine.cpp flow/residual.cpp flow/riverbed.cpp flow/route.cpp flow/settling.cpp flow/solve_river.cpp flow/stream_of.cpp)
 target_link_libraries(ripplebake_flow PUBLIC ripplebake_waves)
 
 add_library(ripplebake_maps STATIC

@@ -12,7 +12,7 @@ int main(int count, char** words) try {
   const Scene scene = load_scene(words[2], {words + 3, words + count});
   const Riverbed riverbed = find_riverbed(scene, find_shore(scene));
   const auto started = std::chrono::steady_clock::now();
-  solve_river(*make_cpu_device(), scene, riverbed,
+  solve_river(*make_cpu_device(), scene, riverbed, {},
               words[1] == std::string_view("plain") ? RiverMethod::plain_march : RiverMethod::quickest);
   fmt::print("{}\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());
 } catch (const std::exception& error) {

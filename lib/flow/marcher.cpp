@@ -2,12 +2,14 @@
 
 #include <cstring>
 
+#include "flow/route.h"
+
 namespace ripplebake {
 namespace {
 
 // Cells round the water that are stepped too, so that its edge can move between one look and the next.
 constexpr int kRim = 3;
-constexpr float kWet = 2e-4f;  // m
+
 
 }  // namespace
 
@@ -18,20 +20,24 @@ Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, c
       cell_area_(riverbed.grid.dx() * riverbed.grid.dy()),
       run_index_(divide_up(cells_.width, kRunCells), cells_.height, -1),
       ports_(2 * element_count(cells_)),
+      is_filled_(cells_.width, cells_.height),
       ground_(upload_values(device, as_planes({&riverbed.bed, &riverbed.east, &riverbed.south, &riverbed.walls}))),
-      depths_(allocate_planes(device, cells_, 2)),
+      depths_(allocate_planes(device, cells_, 3)),
       faces_{allocate_planes(device, cells_, 4), allocate_planes(device, cells_, 4)},
+      pushes_(allocate_planes(device, cells_, 2)),
       ports_buffer_(allocate_planes(device, cells_, 2)) {
   const double gravity = scene.water.gravity;
   params_ = {.ground = ground_.address,
              .depths = depths_.address,
+             .pushes = pushes_.address,
              .ports = ports_buffer_.address,
              .cells = cells_,
              .per_dx = single(1 / riverbed.grid.dx()),
              .per_dy = single(1 / riverbed.grid.dy()),
              .gravity = single(gravity),
              .friction = single(gravity * square(scene.flow->manning)),
-             .mixing = single(scene.flow->eddy_viscosity * std::sqrt(gravity) * scene.flow->manning)};
+             .mixing = single(scene.flow->eddy_viscosity * std::sqrt(gravity) * scene.flow->manning),
+             .dry_depth = single(riverbed.dry_depth)};
   for (const OutletCell& outlet : riverbed.outlets) {
     float& port = ports_[element_count(cells_) + element_index(cells_, outlet.cell.x, outlet.cell.y)];
     if (outlet.level) {
@@ -40,7 +46,7 @@ Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, c
       port += single(riverbed.free_froude * std::sqrt(gravity) * outlet.width / cell_area_);
     }
   }
-  share_inflow([&](Cell cell) { return first.depth.at(cell.x, cell.y); });
+
 
   for (int y = 0; y < cells_.height; ++y) {
     for (int x = 0; x < cells_.width; ++x) {
@@ -73,6 +79,8 @@ Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, c
     face(riverbed.south, first.south, {cell.x, cell.y + 1}, RiverState::south, RiverState::south_section);
   }
   set_state(std::move(state));
+  follow_water();
+  share_inflow();
 }
 
 bool Marcher::add_runs_round(Cell cell) {
@@ -88,38 +96,14 @@ bool Marcher::add_runs_round(Cell cell) {
   return runs_.size() > before;
 }
 
-Cell Marcher::cell_at(std::size_t place) const {
-  const Cell run = runs_[place / kRunCells];
-  return {run.x + static_cast<int>(place % kRunCells), run.y};
-}
-
-std::int64_t Marcher::place_of(Cell cell) const {
-  const std::int64_t run = cell.x < 0 || cell.y < 0 ? -1 : run_index_.at(cell.x / kRunCells, cell.y);
-  return run < 0 ? -1 : run * kRunCells + cell.x % kRunCells;
-}
-
-// As Manning's formula would share it across a section with one level. Where it is all dry, the lowest cell has it.
-void Marcher::share_inflow(const std::function<float(Cell)>& depth_at) {
-  const std::vector<float> before = [&] {
-    std::vector<float> rates;
-    for (const Inlet& inlet : riverbed_.inlets) {
-      for (const Cell cell : inlet.cells) rates.push_back(ports_[element_index(cells_, cell.x, cell.y)]);
-    }
-    for (const Inlet& inlet : riverbed_.inlets) {
-      for (const Cell cell : inlet.cells) ports_[element_index(cells_, cell.x, cell.y)] = 0;
-    }
-    return rates;
-  }();
+// As Manning's formula would share it across a section that is as high as the water in its lowest cell. Any
+// other part of it counts as no higher above its own brim than that is.
+void Marcher::share_inflow() {
+  std::fill_n(ports_.begin(), element_count(cells_), 0);
   for (const Inlet& inlet : riverbed_.inlets) {
-    double wet_sum = 0;
-    double level_sum = 0;
-    float lowest = INFINITY;
-    for (const Cell cell : inlet.cells) {
-      wet_sum += depth_at(cell);
-      level_sum += depth_at(cell) * (depth_at(cell) + riverbed_.bed.at(cell.x, cell.y));
-      lowest = std::min(lowest, riverbed_.bed.at(cell.x, cell.y));
-    }
-    const double level = std::max(wet_sum > 0 ? level_sum / wet_sum : lowest, lowest + 1e-3);
+    const Cell lowest = lowest_cell(inlet, riverbed_.brims, riverbed_.bed);
+    const float brim = riverbed_.brims.at(lowest.x, lowest.y);
+    const double level = std::max(riverbed_.bed.at(lowest.x, lowest.y) + state_.at(place_of(lowest), RiverState::depth), brim) + 10 * riverbed_.dry_depth;
     std::vector<double> shares;
     double total = 0;
     for (const Cell cell : inlet.cells) {
@@ -127,44 +111,53 @@ void Marcher::share_inflow(const std::function<float(Cell)>& depth_at) {
       const double opening =
           std::max(riverbed_.east.at(cell.x, cell.y) + riverbed_.east.at(std::max(cell.x - 1, 0), cell.y),
                    riverbed_.south.at(cell.x, cell.y) + riverbed_.south.at(cell.x, std::max(cell.y - 1, 0)));
-      total += shares.emplace_back((std::min(opening, 1.0) + 1e-6) *
-                                   std::pow(std::max(level - riverbed_.bed.at(cell.x, cell.y), 0.0), 5.0 / 3));
+      const double own_brim = riverbed_.brims.at(cell.x, cell.y);
+      const double depth = own_brim < level ? std::min(level, level - brim + own_brim) - riverbed_.bed.at(cell.x, cell.y) : 0;
+      total += shares.emplace_back((std::min(opening, 1.0) + 1e-6) * std::pow(depth, 5.0 / 3));
     }
     for (std::size_t i = 0; i < shares.size(); ++i)
       ports_[element_index(cells_, inlet.cells[i].x, inlet.cells[i].y)] +=
           single(inlet.discharge * shares[i] / total / cell_area_);
   }
-  // The whole plane is sent, so a change too small to matter is taken back.
-  double change = 0;
-  auto old = before.begin();
-  for (const Inlet& inlet : riverbed_.inlets) {
-    for (const Cell cell : inlet.cells)
-      change += std::abs(ports_[element_index(cells_, cell.x, cell.y)] - *old++) * cell_area_;
-  }
-  if (change > 0.02 * riverbed_.discharge() || uploaded_runs_ == 0)
-    return device_.upload(ports_buffer_, std::as_bytes(std::span(ports_)));
-  old = before.begin();
-  for (const Inlet& inlet : riverbed_.inlets) {
-    for (const Cell cell : inlet.cells) ports_[element_index(cells_, cell.x, cell.y)] = *old++;
+  device_.upload(ports_buffer_, std::as_bytes(std::span(ports_)));
+}
+
+// Water that runs into a hollow has nowhere to go until it stands at the brim, so it need not be waited for.
+void Marcher::fill_hollow(Cell start) {
+  const float brim = riverbed_.brims.at(start.x, start.y);
+  std::vector<Cell> open{start};
+  is_filled_.at(start.x, start.y) = 1;
+  while (!open.empty()) {
+    const Cell cell = open.back();
+    open.pop_back();
+    add_runs_round(cell);
+    state_.values.resize(runs_.size() * kRunCells * RiverState::parts);
+    float& depth = state_.at(place_of(cell), RiverState::depth);
+    depth = std::max(depth, brim - riverbed_.bed.at(cell.x, cell.y));
+    riverbed_.for_each_way_from(cell, [&](Cell next) {
+      if (riverbed_.is_in_hollow(next) && std::exchange(is_filled_.at(next.x, next.y), 1) == 0) open.push_back(next);
+    });
   }
 }
 
 bool Marcher::follow_water() {
-  share_inflow([&](Cell cell) { return state_.at(place_of(cell), RiverState::depth); });
-  bool has_grown = false;
-  for (std::size_t run = 0, count = runs_.size(); run < count; ++run) {
-    const float* depths = &state_.values[RiverState::place(run * kRunCells, RiverState::depth)];
-    const auto is_wet = [](float depth) { return depth > kWet; };
-    const auto first = std::find_if(depths, depths + kRunCells, is_wet) - depths;
-    if (first == kRunCells) continue;
-    const auto last =
-        std::find_if(std::reverse_iterator(depths + kRunCells), std::reverse_iterator(depths), is_wet).base() - depths -
-        1;
-    for (const auto x : {first, last})
-      has_grown = add_runs_round({runs_[run].x + static_cast<int>(x), runs_[run].y}) || has_grown;
+  const auto wet_depth = single(2 * riverbed_.dry_depth);
+  const std::size_t count = runs_.size();
+  bool has_filled = false;
+  for (std::size_t run = 0; run < count; ++run) {
+    std::optional<Cell> last;
+    for (int x = 0; x < kRunCells; ++x) {
+      if (state_.at(run * kRunCells + x, RiverState::depth) <= wet_depth) continue;
+      const Cell cell{runs_[run].x + x, runs_[run].y};
+      if (!std::exchange(last, cell)) add_runs_round(cell);
+      if (!riverbed_.is_in_hollow(cell) || is_filled_.at(cell.x, cell.y) != 0) continue;
+      fill_hollow(cell);
+      has_filled = true;
+    }
+    if (last) add_runs_round(*last);
   }
-  if (has_grown) set_state(std::move(state_));
-  return has_grown;
+  if (has_filled || runs_.size() > count) set_state(std::move(state_));
+  return runs_.size() > count;
 }
 
 void Marcher::set_state(RiverState state) {
@@ -186,24 +179,50 @@ void Marcher::set_state(RiverState state) {
   }
   device_.upload(state_buffer_, std::as_bytes(std::span(state_.values)));
   params_.faces = faces_[0].address;
-  device_.run<Pass::river_copy>({params_, state_buffer_.address, 1}, kRunCells, static_cast<int>(runs_.size()));
+  device_.run<Pass::river_copy>({params_, state_buffer_.address, kStateToFields}, kRunCells, static_cast<int>(runs_.size()));
 }
 
-void Marcher::march(int steps, double least_rate, double slowing) {
+void Marcher::march(int steps, double least_rate, double slowing, double weight_in_mean) {
+  const bool counts_in_mean = weight_in_mean > 0;
+  // An odd number, so that a flow which swings from one step to the next is seen both ways.
+  constexpr int kStepsPerSample = 5;
   const int runs = static_cast<int>(runs_.size());
   params_.least_rate = single(least_rate);
   params_.slowing = single(slowing);
+  const Buffer sampled = counts_in_mean ? device_.allocate(state_buffer_.size, Access::read_back) : Buffer{};
   for (int step = 0; step < steps; ++step, std::swap(faces_[0], faces_[1])) {
     params_.faces = faces_[0].address;
     params_.next_faces = faces_[1].address;
+    params_.keeps_pushes = static_cast<int>(step + 1 == steps);
+    if (counts_in_mean && step % kStepsPerSample == 0) {
+      device_.run<Pass::river_copy>({params_, sampled.address, kFieldsToSums}, kRunCells, runs);
+      samples_ += weight_in_mean;
+    }
     device_.run<Pass::river_faces>(params_, kRunCells, runs);
     device_.run<Pass::river_cells>(params_, kRunCells, runs);
   }
   params_.faces = faces_[0].address;
-  device_.run<Pass::river_copy>({params_, state_buffer_.address, 0}, kRunCells, runs);
+  device_.run<Pass::river_copy>({params_, state_buffer_.address, kFieldsToState}, kRunCells, runs);
   device_.read_back(state_buffer_);
+  if (counts_in_mean) device_.read_back(sampled);
   device_.submit()();
   std::memcpy(state_.values.data(), state_buffer_.host, state_buffer_.size);
+  if (!counts_in_mean) return;
+  sums_.resize(state_.values.size());
+  const auto* sums = reinterpret_cast<const float*>(sampled.host);
+  for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i] += weight_in_mean * sums[i];
+}
+
+RiverState Marcher::mean() const {
+  RiverState mean{std::vector<float>(state_.values.size())};
+  for (std::size_t i = 0; i < sums_.size(); ++i) mean.values[i] = single(sums_[i] / samples_);
+  for (std::size_t i = 0; i < mean.cells(); ++i) {
+    for (int axis = 0; axis < 2; ++axis) {
+      const float section = mean.at(i, RiverState::section_on(axis));
+      mean.at(i, RiverState::speed_on(axis)) /= section > 0 ? section : 1;
+    }
+  }
+  return mean;
 }
 
 double Marcher::discharge(const RiverState& state, Cell cell, RiverState::Part face) const {

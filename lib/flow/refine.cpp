@@ -3,8 +3,6 @@
 namespace ripplebake {
 namespace {
 
-constexpr double kDamp = 3e-4;  // m, of water that is not worth blending
-
 // The three coarse cells that a fine one is blended from, along one axis.
 struct Blend {
   std::array<int, 3> cells;
@@ -30,6 +28,7 @@ std::vector<Blend> blends_along(const Grid& coarse, const Grid& fine, double Vec
 RiverFields refined(const RiverFields& water, const Riverbed& coarse, const Riverbed& fine) {
   const std::vector<Blend> columns = blends_along(coarse.grid, fine.grid, &Vec2::x, &Grid::width);
   const std::vector<Blend> rows = blends_along(coarse.grid, fine.grid, &Vec2::y, &Grid::height);
+  const double damp = 3 * coarse.dry_depth;  // m, of water that is not worth blending
   const auto zeros = [&] { return Raster<float>(fine.grid.width, fine.grid.height); };
   RiverFields result{zeros(), zeros(), zeros()};
   tbb::parallel_for(0, fine.grid.height, [&](int y) {
@@ -46,7 +45,7 @@ RiverFields refined(const RiverFields& water, const Riverbed& coarse, const Rive
         const int j = rows[y].cells[tap / 3];
         const double depth = water.depth.at(i, j);
         depths = {std::min(depths.low, depth), std::max(depths.high, depth)};
-        if (depth < kDamp) continue;
+        if (depth < damp) continue;
         const double weight = columns[x].weights[tap % 3] * rows[y].weights[tap / 3];
         const double own_level = depth + coarse.bed.at(i, j);
         total += weight;
@@ -62,7 +61,7 @@ RiverFields refined(const RiverFields& water, const Riverbed& coarse, const Rive
       result.depth.at(x, y) = single(std::clamp(over_bed, least, 2 * depths.high));
       // Where it thins out towards a bank, it slows as Manning's formula has it.
       const double thinning = result.depth.at(x, y) * total / mean_depth;
-      const double gain = (depths.low < kDamp && thinning < 1 ? std::cbrt(square(thinning)) : 1) / total;
+      const double gain = (depths.low < damp && thinning < 1 ? std::cbrt(square(thinning)) : 1) / total;
       result.east.at(x, y) = single(gain * velocity.x);
       result.south.at(x, y) = single(gain * velocity.y);
     }

@@ -27,6 +27,8 @@ class RiverbedBuilder {
     const Vec2 margin{kRiverMargin * texels.dx(), kRiverMargin * texels.dy()};
     result_.grid = {texels.origin - margin, texels.size + 2 * margin, texels.width + 2 * kRiverMargin,
                     texels.height + 2 * kRiverMargin};
+    result_.gravity = scene.water.gravity;
+    result_.manning = flow_.manning;
   }
 
   // `wet` has the texels that the boundaries leave.
@@ -196,10 +198,20 @@ class RiverbedBuilder {
     for (const River& river : flow_.rivers) {
       for (const RiverPoint& point : river.points) depths.push_back(static_cast<float>(point.depth));
     }
-    if (flow_.rivers.empty()) depths = routes.first_depths(result_.critical_depth(scene_.water.gravity)).values;
+    if (flow_.rivers.empty()) depths = routes.first_depths(result_.critical_depth).values;
     // That of most of the water, and not of its wide and shallow rim.
     return std::inner_product(depths.begin(), depths.end(), depths.begin(), 0.0) /
            std::accumulate(depths.begin(), depths.end(), 1e-30);
+  }
+
+  // At this depth the river would cross a lake of its own width at a 64th of its waves' speed.
+  void hide_deep_water() {
+    const auto deepest = static_cast<float>(16 * result_.critical_depth);
+    result_.hidden = tabulate<float>(result_.bed.width, result_.bed.height, [&](int x, int y) -> float {
+      const float floor = result_.brims.at(x, y) - deepest;
+      float& bed = result_.bed.at(x, y);
+      return std::isfinite(floor) && floor > bed ? floor - std::exchange(bed, floor) : 0;
+    });
   }
 
   void survey_routes() {
@@ -214,8 +226,12 @@ class RiverbedBuilder {
       if (shore_.terrain) result_.width = std::min(result_.width, 4.8 * std::sqrt(result_.discharge()));
       result_.narrowest = result_.width = std::max(result_.width, cell);
     }
+    result_.critical_depth = std::cbrt(square(result_.discharge() / result_.width) / result_.gravity);
+    result_.dry_depth = result_.discharge() > 0 ? std::clamp(5e-4 * result_.critical_depth, 1e-9, 1e-4) : 1e-4;
     for (const Inlet& inlet : result_.inlets) check_route(inlet, routes.from(inlet));
     result_.depth = usual_depth(routes);
+    result_.brims = routes.brims();
+    if (shore_.terrain && result_.discharge() > 0) hide_deep_water();
 
     // A free outlet lets the river go on as it was going: at the depth that the last of its slope would keep. With no
     // slope or no friction to set one, it falls over a brink.
@@ -286,6 +302,10 @@ Riverbed coarsened(const Riverbed& fine) {
                   .inlets = fine.inlets,
                   .width = fine.width,
                   .narrowest = fine.narrowest,
+                  .gravity = fine.gravity,
+                  .manning = fine.manning,
+                  .critical_depth = fine.critical_depth,
+                  .dry_depth = fine.dry_depth,
                   .free_froude = fine.free_froude};
   const auto at = [&](const auto& raster, int x, int y) -> float {
     return x < raster.width && y < raster.height ? raster.at(x, y) : 0;
@@ -313,6 +333,7 @@ Riverbed coarsened(const Riverbed& fine) {
   }
   for (const OutletCell& outlet : fine.outlets)
     coarse.outlets.push_back({{outlet.cell.x / 2, outlet.cell.y / 2}, outlet.level, outlet.width});
+  coarse.brims = Routes(coarse).brims();
   return coarse;
 }
 

@@ -24,6 +24,11 @@ struct Riverbed {
   Grid grid;
   double datum = 0;   // m
   Raster<float> bed;  // m above the datum
+  // m above the datum, to which water must rise there to reach an outlet. Infinite far above the inlets.
+  Raster<float> brims;
+  // m of a lake's depth that `bed` leaves out; empty if there are none. A lake far deeper than its river is nearly
+  // still, so it is solved as a shallower one, which settles sooner, and its water is then slowed to suit.
+  Raster<float> hidden;
   Raster<std::uint8_t> is_open;
   Raster<float> east;  // the open share of each cell's east face
   Raster<float> south;
@@ -33,13 +38,26 @@ struct Riverbed {
   double width = 0;        // m, of the river, typically
   double narrowest = 0;    // m
   double depth = 0;        // m, roughly, as far as can be told before solving
+  double gravity = 0;
+  double manning = 0;
+  double critical_depth = 0;  // m, at which the whole river would spill over a sill of its width
+  double dry_depth = 0;       // m, below which no water moves
   double free_froude = 1;  // at which water leaves by a free outlet
   // If there is one, the river is solved on that, as these cells are finer than it needs.
   std::shared_ptr<const Riverbed> coarse;
 
   const Riverbed& solver() const { return coarse ? *coarse : *this; }
   double discharge() const;
-  double critical_depth(double gravity) const { return std::cbrt(square(discharge() / width) / gravity); }
+  // Axis 0 is that of the east faces, and 1 of the south.
+  const Raster<float>& openings(int axis) const { return axis == 0 ? east : south; }
+  double face_width(int axis) const { return axis == 0 ? grid.dy() : grid.dx(); }
+  bool is_in_hollow(Cell cell) const {
+    return bed.at(cell.x, cell.y) < brims.at(cell.x, cell.y) && std::isfinite(brims.at(cell.x, cell.y));
+  }
+  Cell lowest_of(const Inlet& inlet) const {
+    return *std::min_element(inlet.cells.begin(), inlet.cells.end(),
+                             [&](Cell a, Cell b) { return bed.at(a.x, a.y) < bed.at(b.x, b.y); });
+  }
   // Calls `visit(neighbour)` for each cell that an open face leads to.
   template <class Visit>
   void for_each_way_from(Cell cell, const Visit& visit) const {

@@ -22,25 +22,36 @@ Routes::Routes(const Riverbed& riverbed)
     reach(outlet.cell, outlet.level.value_or(-INFINITY), outlet.cell.y * brims_.width + outlet.cell.x);
     highest = std::max(highest, outlet.level.value_or(-INFINITY));
   }
-  std::vector<const Inlet*> waiting;
+  // The river may stand above its inlet's brim, and spill from there into hollows that are higher. This is twice the
+  // depth at which it would spill through a gap as wide as it is deep.
+  const double headroom = 2 * std::pow(square(riverbed.discharge()) / riverbed.gravity, 0.2);
+  std::vector<Cell> waiting;  // the lowest cell of each inlet, until it is reached
   waiting.reserve(riverbed.inlets.size());
-  for (const Inlet& inlet : riverbed.inlets) waiting.push_back(&inlet);
+  for (const Inlet& inlet : riverbed.inlets) waiting.push_back(lowest_cell(inlet, riverbed.bed, riverbed.bed));
   for (int done = 1; !front.empty(); ++done) {
     const float brim = -std::get<0>(front.top());
     const std::int32_t index = std::get<2>(front.top());
-    if (done % 4096 == 0 && std::erase_if(waiting, [&](const Inlet* inlet) { return !from(*inlet).empty(); }) > 0)
+    if (done % 4096 == 0 && std::erase_if(waiting, [&](Cell cell) { return onwards_.at(cell.x, cell.y) >= 0; }) > 0)
       highest = std::max(highest, brim);
-    if (waiting.empty() && brim > highest) break;
+    if (waiting.empty() && brim > highest + headroom) break;
     front.pop();
     riverbed.for_each_way_from({index % brims_.width, index / brims_.width},
                                [&](Cell next) { reach(next, brim, index); });
   }
 }
 
+Cell lowest_cell(const Inlet& inlet, const Raster<float>& brims, const Raster<float>& bed) {
+  float highest = -INFINITY;
+  for (const Cell cell : inlet.cells) highest = std::max(highest, bed.at(cell.x, cell.y));
+  const auto rank = [&](Cell cell) {
+    const float brim = brims.at(cell.x, cell.y);
+    return std::pair(brim < highest ? -INFINITY : brim, bed.at(cell.x, cell.y));
+  };
+  return *std::min_element(inlet.cells.begin(), inlet.cells.end(), [&](Cell a, Cell b) { return rank(a) < rank(b); });
+}
+
 std::vector<Cell> Routes::from(const Inlet& inlet) const {
-  const auto rank = [&](Cell cell) { return std::pair(brims_.at(cell.x, cell.y), riverbed_.bed.at(cell.x, cell.y)); };
-  const Cell start =
-      *std::min_element(inlet.cells.begin(), inlet.cells.end(), [&](Cell a, Cell b) { return rank(a) < rank(b); });
+  const Cell start = lowest_cell(inlet, brims_, riverbed_.bed);
   if (onwards_.at(start.x, start.y) < 0) return {};
   std::vector<Cell> route{start};
   for (std::int32_t index = start.y * brims_.width + start.x; onwards_.values[index] != index;) {

@@ -5,6 +5,10 @@
 
 namespace ripplebake {
 
+// The cell of an inlet that is wet first: the lowest of those that can drain without drowning the whole inlet, or else
+// the one with the lowest brim.
+Cell lowest_cell(const Inlet& inlet, const Raster<float>& brims, const Raster<float>& bed);
+
 class Routes {
  public:
   // `riverbed` must outlive it.
@@ -15,6 +19,9 @@ class Routes {
 
   // Depths to start from: `depth` along each route, and full to the brim in each hollow that it passes through.
   Raster<float> first_depths(double depth) const;
+
+  // Riverbed::brims.
+  const Raster<float>& brims() const { return brims_; }
 
  private:
   const Riverbed& riverbed_;

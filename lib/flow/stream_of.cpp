@@ -29,10 +29,12 @@ Raster<Cell> nearest_water(const Raster<float>& depths) {
 
 }  // namespace
 
-RiverFields shown_water(const Scene& scene, const Marcher& marcher, const RiverState& state) {
+RiverFields shown_water(const Marcher& marcher, const RiverState& state) {
   RiverFields fields = marcher.fields_of(state);
+  const Riverbed& riverbed = marcher.riverbed();
+  const double mean_depth = square(speeds_of(riverbed, state, state).wave) / riverbed.gravity;
   const double film =
-      std::clamp(0.004 * square(speeds_of(state, state, scene.water.gravity).wave) / scene.water.gravity, 3e-4, 0.005);
+      std::max(std::min({0.004 * mean_depth, 0.01 * riverbed.critical_depth, 0.005}), 3 * riverbed.dry_depth);
   const Raster<float> depths = std::exchange(fields.depth, {fields.east.width, fields.east.height});
   for (const Cell cell : joined_water(marcher, state)) {
     if (depths.at(cell.x, cell.y) >= film) fields.depth.at(cell.x, cell.y) = depths.at(cell.x, cell.y);
@@ -45,8 +47,12 @@ SolvedRiver stream_of(const Scene& scene, const Riverbed& riverbed, const RiverF
   SolvedRiver solved;
   Stream& stream = solved.stream;
   stream.width = riverbed.width;
+  const auto whole_depth = [&](int x, int y) {
+    const float depth = fields.depth.at(x, y);
+    return depth == 0 || riverbed.hidden.values.empty() ? depth : depth + riverbed.hidden.at(x, y);
+  };
   stream.depth = tabulate<float>(texels.width, texels.height,
-                                 [&](int x, int y) { return fields.depth.at(x + kRiverMargin, y + kRiverMargin); });
+                                 [&](int x, int y) { return whole_depth(x + kRiverMargin, y + kRiverMargin); });
   if (std::none_of(stream.depth.values.begin(), stream.depth.values.end(), [](float depth) { return depth > 0; }))
     return solved;
 
@@ -58,13 +64,14 @@ SolvedRiver stream_of(const Scene& scene, const Riverbed& riverbed, const RiverF
     });
   };
   // Whole for as far as a coarse level of detail would blend, and gone by twice that.
-  const auto kept = [](double squared_texels) {
-    return squared_texels > 32 * 32 ? 0 : eased(2 - std::sqrt(squared_texels) / 16);
+  const auto kept = [&](int x, int y, double squared_texels) {
+    if (squared_texels > 32 * 32) return 0.0;
+    return eased(2 - std::sqrt(squared_texels) / 16) * fields.depth.at(x, y) / whole_depth(x, y);
   };
   stream.surface = from_nearest(
       [&](int x, int y, double /*squared*/) { return riverbed.datum + riverbed.bed.at(x, y) + fields.depth.at(x, y); });
-  stream.east = from_nearest([&](int x, int y, double squared) { return kept(squared) * fields.east.at(x, y); });
-  stream.north = from_nearest([&](int x, int y, double squared) { return kept(squared) * -fields.south.at(x, y); });
+  stream.east = from_nearest([&](int x, int y, double squared) { return kept(x, y, squared) * fields.east.at(x, y); });
+  stream.north = from_nearest([&](int x, int y, double squared) { return kept(x, y, squared) * -fields.south.at(x, y); });
   stream.touches_wall = tabulate<std::uint8_t>(texels.width, texels.height, [&](int x, int y) {
     return riverbed.walls.at(x + kRiverMargin, y + kRiverMargin) > 0;
   });
