@@ -1,4 +1,5 @@
-// Softens caustics by the sun's size, one axis at a time. The picture's edges reflect or wrap, which conserves light.
+// Blurs a field, such as caustics by the sun's size, one axis at a time. The picture's edges reflect or wrap, which
+// conserves light.
 
 KERNEL Int blur_into(IN(BlurParams) p, Int position, int size) {
   return p.wraps != 0 ? wrap_into(position, size) : reflect_into(position, size);

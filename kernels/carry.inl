@@ -1,4 +1,4 @@
-// Moves a field with a current: each cell takes the value from where its water was a step ago.
+// Moves foam with a current: each cell takes the value from where its water was a step ago.
 
 // Lagrange's cubic through four samples at -1, 0, 1 and 2.
 KERNEL Real cubic_along(Floats values, Int index, Real t) {

@@ -37,11 +37,22 @@ KERNEL void choppy_normal_pass(IN(VectorParams) p, int x, int y) {
                fms(rise.north, stretch.east.east, rise.east * stretch.east.north), max(stretch.area, Real(0.05f)));
 }
 
+KERNEL Real squeeze_at(IN(ChoppySurface) surface, int index) {
+  return 1.0f - stretch_at(surface, index, is_clear(surface.links, index, surface.texels.pitch)).area;
+}
+
+KERNEL void squeeze_pass(IN(SqueezeParams) p, int x, int y) {
+  int index = index_of(p.surface.texels, x, y);
+  store(p.squeeze, index, squeeze_at(p.surface, index));
+}
+
 // Foam is the most that any earlier instant made, faded by its age. So it does not depend on the frame rate, and in a
 // loop it forgets all that is more than one clip old.
 KERNEL void foam_pass(IN(FoamParams) p, int x, int y) {
   int index = index_of(p.surface.texels, x, y);
-  Real squeeze = 1.0f - stretch_at(p.surface, index, is_clear(p.surface.links, index, p.surface.texels.pitch)).area;
+  Real squeeze = p.blurred_gain == 0.0f
+                     ? squeeze_at(p.surface, index)
+                     : fma(Real(p.fine_gain), load(p.squeeze, index), p.blurred_gain * load(p.blurred, index));
   Real made = p.crests * ease((squeeze - p.threshold) * (1.0f / p.threshold));
   if (p.shores != 0.0f) {
     Real breaking = load(p.surface.heights, index) * load(p.surf, index);

@@ -13,6 +13,7 @@
 #include "kernels/bed.inl"
 #include "kernels/copy.inl"
 #include "kernels/carry.inl"
+#include "kernels/ride.inl"
 #include "kernels/river.inl"
 #include "kernels/stamp.inl"
 #include "kernels/ambient.inl"

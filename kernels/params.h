@@ -240,6 +240,41 @@ struct CarryParams {
   float seconds;
 };
 
+// result = base_gain * base + gain * (what a current adds to `values` in a step), for one field or for two planes.
+struct TransportParams {
+  Floats result;  // not `values`
+  Floats values;
+  Floats base;
+  // Five planes: each cell's links to the next cell east and the one after, the same to the south, and 1 over its share
+  // of water.
+  Floats links;
+  Layout cells;
+  float gain;
+  float base_gain;
+  int fields;
+};
+
+// Fluxes are two planes, on the east faces and the south ones.
+struct PushFluxesParams {
+  Floats halfway;
+  Floats whole;
+  Floats fluxes;
+  Floats heights;
+  Floats faces;  // three planes: how strongly each of those faces links its cells, and 1 over the share of water
+  Bytes links;
+  Layout cells;
+  float decay;  // of the fluxes
+};
+
+struct GatherFluxesParams {
+  Floats result;
+  Floats fluxes;
+  Floats faces;
+  Floats weights;
+  Bytes links;
+  Layout cells;
+};
+
 const int kRunCells = 16;
 
 struct RiverParams {
@@ -356,14 +391,24 @@ struct VectorParams {
   int has_up;
 };
 
+struct SqueezeParams {
+  ChoppySurface surface;
+  Floats squeeze;  // the share by which the surface's area has shrunk
+};
+
 struct FoamParams {
   ChoppySurface surface;
   Floats foam;
   Floats surf;  // 1/m: times the height, how near a wave is to breaking on a shore
-  float kept;   // the share of the last frame's foam
+  Floats squeeze;
+  Floats blurred;  // the same, at the scale of whitecaps
+  float kept;      // the share of the last frame's foam
   float threshold;
   float crests;
   float shores;
+  // Multiply those two. If the second is 0, they are not read, and the surface's own squeeze is taken.
+  float fine_gain;
+  float blurred_gain;
 };
 
 struct MotionParams {

@@ -200,7 +200,8 @@ KERNEL void river_cells_pass(IN(RiverParams) p, int x, int y) {
   Real passing = max(abs(east), abs(west)) + max(abs(south), abs(north));
   Real wave = wave_rate(p, deepest);
   Real shooting = passing * min(5.0f * passing * passing / (wave * wave), Real(6.0f));
-  Real rate = wave * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) + (max(south, zero) + max(-north, zero)) + shooting;
+  Real rate = wave * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) +
+              (max(south, zero) + max(-north, zero)) + shooting;
   Real outlet = zero;
   if (load_one(p.runs, 3 * y + 2) != 0.0f) {
     outlet = load(p.ports, plane + index);

@@ -2,7 +2,7 @@ find_package(doctest REQUIRED)
 find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 
 # The physics is a program of its own, without OpenImageIO, so that it can be carried to a machine with a GPU.
-add_library(test_support STATIC support/main.cpp support/simulation.cpp support/workspace.cpp)
+add_library(test_support STATIC support/main.cpp support/simulation.cpp support/user_scenes.cpp support/workspace.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
   RIPPLEBAKE_PROGRAM="$<TARGET_FILE:ripplebake>" RIPPLEBAKE_SOURCE="${PROJECT_SOURCE_DIR}"
@@ -10,14 +10,15 @@ target_compile_definitions(test_support PUBLIC
 target_link_libraries(test_support PUBLIC ripplebake_bake doctest::doctest)
 
 add_executable(test-physics
-  backends_test.cpp basins_test.cpp bed_test.cpp coarsening_test.cpp drops_test.cpp edges_test.cpp loops_test.cpp
-  maps_test.cpp river_test.cpp sea_test.cpp sources_test.cpp)
+  accuracy_test.cpp backends_test.cpp basins_test.cpp bed_test.cpp coarsening_test.cpp defaults_test.cpp drops_test.cpp
+  edges_test.cpp loops_test.cpp maps_test.cpp river_test.cpp sea_test.cpp settling_test.cpp sources_test.cpp
+  user_scenes_test.cpp)
 target_link_libraries(test-physics PRIVATE test_support PkgConfig::HWY)
 
 add_executable(test-files
-  distance_test.cpp exr_test.cpp farm_test.cpp faults_test.cpp packing_test.cpp program_test.cpp random_scenes_test.cpp
-  rebake_test.cpp river_files_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp tables_test.cpp
-  targets_test.cpp terrain_test.cpp)
+  distance_test.cpp exr_test.cpp farm_test.cpp faults_test.cpp first_try_test.cpp packing_test.cpp program_test.cpp
+  random_scenes_test.cpp rebake_test.cpp river_files_test.cpp scene_test.cpp sdf_command_test.cpp shore_test.cpp
+  tables_test.cpp targets_test.cpp terrain_test.cpp)
 target_link_libraries(test-files PRIVATE test_support PkgConfig::ASSIMP PkgConfig::HWY PkgConfig::OIIO PkgConfig::TIFF
   Imath::Imath ${TINYEXR_LIBRARY})
 add_dependencies(test-files ripplebake test-faults)
@@ -40,9 +41,10 @@ function(add_suites program)
   endforeach()
 endfunction()
 
-add_suites(test-physics vulkan basins bed coarsening cpu drops edges loops maps random river sea sources)
-add_suites(test-files distance exr farm faults packing program random-scenes rebake river-files scene sdf-command shore
-  tables targets terrain)
+add_suites(test-physics vulkan accuracy basins bed coarsening cpu defaults drops edges loops maps random river sea
+  settling sources user-scenes)
+add_suites(test-files distance exr farm faults first-try packing program random-scenes rebake river-files scene
+  sdf-command shore tables targets terrain)
 if(IS_DIRECTORY "${RIPPLEBAKE_TEST_DATA}")
   add_suites(test-files public-images)
   add_suites(test-physics berkhoff swashes)

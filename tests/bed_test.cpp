@@ -86,10 +86,11 @@ TEST_CASE("a drop over level terrain follows the Hankel integral") {
     json scene = {{"domain", domain_of(grid, "wall")},
                   {"sources", {impulse({1.2, 1.2}, 0.045, 0.003, "crater", 0.01)}},
                   {"time", {{"frames", 31}}}};
-    scene["terrain"] = terrain_of(folder, grid, [&](Vec2 /*at*/) { return depth; });
+    // Terrain that is exactly level would be solved as a level bed.
+    scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) { return depth + 1e-6 * at.x; });
     Simulation water(scene);
     const Scene& read = water.job().scene;
-    CHECK_MESSAGE(relative_error(water.height(30), hankel_drop(read, std::get<Drop>(read.sources[0]), 1)) < 0.03,
+    CHECK_MESSAGE(relative_error(water.height(30), hankel_drop(read, std::get<Drop>(read.sources[0]), 1)) < 0.02,
                   depth);
   }
 }

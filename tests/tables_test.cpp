@@ -32,8 +32,10 @@ TEST_CASE("a CSV file means the same however a spreadsheet saved it") {
   const Workspace folder;
   for (const char* bytes :
        {"x,y,time\n1.5,0.25,0\n3,1,2.125\n", "\xEF\xBB\xBFTime,X,Y\r\n,1.5,0.25\r\n2.125,3,1\r\n,,\r\n",
-        "sep=;\nx;y;time\n1,5;0,25;0\n3;1;2,125", "x\ty\ttime\r1,5\t0,25\t0\r3\t1\t2.125\r",
-        "\"x\", \"y\", \"time\",\n\n\"1,5\", 2.5E-01, +0,\n3, 1, \"2.125\",\n"}) {
+        "sep=;\nx;y;time\n1,5;0,25;0\n3;1;2,125", "x\ty\ttime\r1,5\t0,25\t0\r3\t1\t2,125\r",
+        "\"x\", \"y\", \"time\",\n\n\"1.5\", 2.5E-01, +0,\n3, 1, \"2.125\",\n",
+        "Drops, as measured; 5\" apart\n\nid;x;y;note;time\n1;1,5;0,25;\"a; \"\"b\"\"\nc\";0\n2;3;1;6\" deep;2,125\n",
+        ",x,y,time,layer\n0,1.5,0.25,0,top\n1,3,1,2.125,\n"}) {
     CAPTURE(std::string(bytes));
     const Scene scene = scene_of(impulses_from(folder, bytes));
     const std::vector<Drop>& drops = std::get<DropList>(scene.sources[0]).drops;
@@ -46,17 +48,20 @@ TEST_CASE("a CSV file means the same however a spreadsheet saved it") {
 TEST_CASE("a CSV file that is wrong or ambiguous is refused with its line and cause") {
   using namespace std::string_literals;
   const Workspace folder;
-  for (const auto& each :
-       std::vector<std::pair<std::string, std::string>>{{"", "no rows"},
-                                                        {"1,2\n", "line 1: expected the name of a column"},
-                                                        {"x,time\n1,2\n", "no column named \"y\""},
-                                                        {"x,y,x\n1,1,1\n", "two columns"},
-                                                        {"x,y\n1,1\n1,one\n", "line 3: y: expected a number"},
-                                                        {"x,y\n1,nan\n", "line 2: y"},
-                                                        {"x,y\n1,5,0,5\n", "4 cells, under 2 names"},
-                                                        {"x,y,time\n1,1,\"1,250\"\n", "decimals or thousands"},
-                                                        {"x,y\n9,1\n", "line 2: (9, 1) is outside the domain"},
-                                                        {"\xFF\xFEx\0,\0y\0"s, "CSV UTF-8"}}) {
+  for (const auto& each : std::vector<std::pair<std::string, std::string>>{
+           {"", "no rows"},
+           {"1,2\n", "line 1: there is no column named \"x\""},
+           {"x,y,raduis\n1,1,1\n", "may be meant as \"radius\""},
+           {"x;y;time\n1;1;1.250\n1;1;750,5\n",
+            "line 2: time: the point in \"1.250\" may mark decimals or thousands, as line 3"},
+           {"x,time\n1,2\n", "no column named \"y\""},
+           {"x,y,x\n1,1,1\n", "two columns"},
+           {"x,y\n1,1\n1,one\n", "line 3: y: expected a number"},
+           {"x,y\n1,nan\n", "line 2: y"},
+           {"x,y\n1,5,0,5\n", "4 cells, under 2 names"},
+           {"x,y,time\n1,1,\"1,250\"\n", "decimals or thousands"},
+           {"x,y\n9,1\n", "line 2: (9, 1) is outside the domain"},
+           {"\xFF\xFEx\0,\0y\0"s, "CSV UTF-8"}}) {
     const std::string message = refusal([&] { scene_of(impulses_from(folder, each.first)); });
     CHECK_MESSAGE((has(message, each.second) && has(message, "drops.csv") && has(message, "/sources/0/file")), message);
   }

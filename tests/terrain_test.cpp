@@ -41,17 +41,28 @@ std::string raw_bytes(Cell size, bool south_first, bool big_endian, const std::f
   return bytes;
 }
 
-// As GDAL writes one, by libtiff.
+// As GDAL writes one, by libtiff. With `metadata` it is georeferenced.
 template <class Sample>
-void write_geotiff(const std::string& path, const char* no_data, const std::function<double(Vec2)>& stored) {
+void write_geotiff(const std::string& path, const char* no_data, const std::function<double(Vec2)>& stored,
+                   const char* metadata = nullptr) {
   TIFF* tiff = TIFFOpen(path.c_str(), "w");
-  const TIFFFieldInfo tag{TIFFTAG_GDAL_NODATA, -1, -1, TIFF_ASCII,
-                          FIELD_CUSTOM,        1,  0,  const_cast<char*>("GDALNoDataValue")};
-  TIFFMergeFieldInfo(tiff, &tag, 1);
+  constexpr std::uint32_t kPixelScale = 33550;
+  const std::array<TIFFFieldInfo, 3> tags{
+      {{TIFFTAG_GDAL_NODATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, const_cast<char*>("GDALNoDataValue")},
+       {TIFFTAG_GDAL_METADATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, const_cast<char*>("GDALMetadata")},
+       {kPixelScale, 3, 3, TIFF_DOUBLE, FIELD_CUSTOM, 1, 0, const_cast<char*>("ModelPixelScale")}}};
+  TIFFMergeFieldInfo(tiff, tags.data(), tags.size());
+  if (metadata != nullptr) {
+    TIFFSetField(tiff, kPixelScale, std::array{0.01, 0.01, 0.0}.data());
+    TIFFSetField(tiff, TIFFTAG_GDAL_METADATA, metadata);
+  }
   TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, 400);
   TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 300);
   TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * sizeof(Sample)));
-  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, std::is_integral_v<Sample> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP);
+  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
+               std::is_unsigned_v<Sample>   ? SAMPLEFORMAT_UINT
+               : std::is_integral_v<Sample> ? SAMPLEFORMAT_INT
+                                            : SAMPLEFORMAT_IEEEFP);
   TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 10);
   if (no_data != nullptr) TIFFSetField(tiff, TIFFTAG_GDAL_NODATA, no_data);
@@ -153,6 +164,28 @@ TEST_CASE("the water's level moves the shore") {
       worst_error_in_texels(shore_job({{"terrain", {{"file", workspace / "a.tif"}}}, {"water", {{"level", 101.234}}}}),
                             [](Vec2 at) { return 1.234 - at.x; }) < 0.05);
   CHECK(has(shore_refusal({{"terrain", {{"file", workspace / "a.tif"}}}}), "spans 100"));
+}
+
+TEST_CASE("a signed or georeferenced file is in metres, with its own scale and offset") {
+  const Workspace workspace;
+  json terrain = {{"file", workspace / "a.tif"}};
+  const auto share_under = [&](double level) {
+    return shore_job({{"terrain", terrain}, {"water", {{"level", level}}}}).shore.water_share;
+  };
+  const auto ramp = [](Vec2 at) { return std::floor(100 + 100 * at.x); };
+  write_geotiff<std::int16_t>(workspace / "a.tif", nullptr, ramp);
+  CHECK(share_under(199.5) == doctest::Approx(0.25).epsilon(1e-3));
+  write_geotiff<std::uint16_t>(workspace / "a.tif", nullptr, ramp, "<GDALMetadata/>");
+  CHECK(share_under(199.5) == doctest::Approx(0.25).epsilon(1e-3));
+  write_geotiff<std::uint16_t>(workspace / "a.tif", nullptr, ramp,
+                               R"(<GDALMetadata><Item name="OFFSET" sample="0" role="offset">-30</Item>
+                                  <Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>)");
+  CHECK(share_under(-10.05) == doctest::Approx(0.25).epsilon(1e-3));
+  const Job job = shore_job({{"terrain", terrain}});
+  terrain = (*job.scene.resolved)["terrain"];
+  CHECK(share_under(-10.05) == doctest::Approx(0.25).epsilon(1e-3));
+  terrain = {{"file", workspace / "a.tif"}, {"scale", 65535}};
+  CHECK(share_under(199.5) == doctest::Approx(0.25).epsilon(1e-3));
 }
 
 TEST_CASE("a lake that the file holds at exactly the level is water") {

@@ -13,10 +13,13 @@ bool run_check(const CheckOptions& options) {
     try {
       const Job job = prepare_job(load_scene(scene, options.settings));
       for (const std::string& warning : job.scene.warnings) print_message("warning: ", warning);
-      scenes.push_back(
-          {{"scene", scene}, {"ok", true}, {"water_share", job.shore.water_share}, {"warnings", job.scene.warnings}});
+      scenes.push_back({{"scene", scene},
+                        {"ok", true},
+                        {"water_share", job.shore.water_share},
+                        {"notes", job.notes()},
+                        {"warnings", job.scene.warnings}});
       if (options.quiet) continue;
-      for (const std::string& note : job.shore.notes) print_message("", note);
+      for (const std::string& note : job.notes()) print_message("", note);
       if (!options.json) print_result(fmt::format("{}: ok, {:.3g}% water\n", scene, 100 * job.shore.water_share));
     } catch (const InputError& error) {
       all_valid = false;

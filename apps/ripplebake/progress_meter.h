@@ -23,6 +23,7 @@ class ProgressMeter {
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   double shown_at_ = 0;  // s
   double shown_share_ = 0;
+  bool was_river_ = false;
 };
 
 }  // namespace ripplebake

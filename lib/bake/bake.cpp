@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "assets/engine_files.h"
+#include "bake/flat_maps.h"
 #include "bake/frame_pipeline.h"
 #include "bake/manifest.h"
 #include "bake/parts.h"
@@ -132,6 +133,7 @@ void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWr
   if (job.scene.has_waves()) {
     outcome.measured = add_frames();
     writer.finish();
+    outcome.clipped = writer.clipped_shares();
     std::copy_n(writer.ranges().begin(), job.wave_maps.size(), outcome.ranges.begin());
     if (!outcome.measured.probes.empty() && !folder.reuse(job.probes_file(), keys.of_measures())) {
       const std::string table = probes_table(job, outcome.measured.probes);
@@ -140,6 +142,7 @@ void write_all(const Job& job, const JobKeys& keys, OutputFolder& folder, ClipWr
     if (job.scene.output.events) write_text(folder, job.events_file(), events_table(job));
     for (std::string& warning : warnings_of(job.scene, outcome.measured)) warnings.push_back(std::move(warning));
   }
+  for (std::string& warning : flat_map_warnings(job, outcome)) warnings.push_back(std::move(warning));
   warn_of_clipping(job, outcome.ranges, warnings);
   const nlohmann::ordered_json manifest = make_manifest(job, outcome);
   write_engine_files(job, manifest, folder, warnings);
@@ -191,7 +194,7 @@ void bake_part(const Job& job, const JobKeys& keys, FrameSpan frames, Device& de
                const ProgressListener& on_progress) {
   folder.open(frames);
   remove_manifest(folder);
-  PartRecord record{frames, keys.scene().whole(), keys.backend(), {}, *job.scene.resolved};
+  PartRecord record{frames, keys.scene().whole(), keys.backend(), {}, *job.scene.loaded};
   ClipWriter writer(job, keys, folder, frames);
   if (!writer.needs_any() && folder.reuse(record_file(frames), record.key + record.backend)) return;
   if (job.scene.has_waves()) record.measured = run_frames(job, frames, device, writer, on_progress);

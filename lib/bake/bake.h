@@ -14,7 +14,7 @@ using Report = nlohmann::ordered_json;
 struct Progress {
   double share = 0;  // of the estimated work
   int frames_written = 0;
-  int frames = 0;
+  int frames = 0;  // 0 while a river is being solved
 };
 
 // Called often, from any thread, but from one at a time.

@@ -4,11 +4,19 @@
 #include <tbb/task_arena.h>
 
 #include <fstream>
+#include <numeric>
 
+#include "assets/highlights.h"
 #include "bake/parts.h"
 #include "core/error.h"
 
 namespace ripplebake {
+
+namespace {
+
+constexpr const char* kClippedFact = "clipped shares";  // for each frame in a file
+
+}  // namespace
 
 bool needs_whole_clip(const Textures& plan, const Texture& texture) {
   return !texture.is_sequence() || plan.needs_range(texture);
@@ -29,13 +37,13 @@ ClipWriter::ClipWriter(const Job& job, const JobKeys& keys, OutputFolder& folder
 }
 
 // A file's facts are its maps' ranges: over its own frame, or over the clip if it needed the whole of that.
-bool ClipWriter::reuse(const std::string& file, const std::string& key) {
-  const std::optional<nlohmann::json> facts = folder_.reuse(file, key);
+std::optional<nlohmann::json> ClipWriter::reuse(const std::string& file, const std::string& key) {
+  std::optional<nlohmann::json> facts = folder_.reuse(file, key);
   for (std::size_t map = 0; facts && map < ranges_.size(); ++map) {
     const auto range = facts->find(job_.wave_maps[map].kind->name);
     if (range != facts->end()) ranges_[map].include({range->at(0), range->at(1)});
   }
-  return facts.has_value();
+  return facts;
 }
 
 void ClipWriter::plan(const Texture& texture, FrameSpan frames) {
@@ -43,10 +51,17 @@ void ClipWriter::plan(const Texture& texture, FrameSpan frames) {
   to.texture = &texture;
   to.key = keys_.of_texture(texture);
   to.lacks.resize(job_.clip.frames);
-  for (int frame = frames.first; frame < frames.end; ++frame)
-    to.lacks[frame] = frame == frames.first || texture.is_sequence()
-                          ? !reuse(texture.file(job_.scene.name, frame), to.key)
-                          : to.lacks[frames.first];
+  to.clipped.resize(job_.clip.frames);
+  for (const TextureChannel& channel : texture.channels) {
+    if (job_.wave_maps[channel.map].kind->has_highlights && is_integer(texture.storage))
+      to.with_highlights = channel.map;
+  }
+  std::optional<nlohmann::json> facts;
+  for (int frame = frames.first; frame < frames.end; ++frame) {
+    if (frame == frames.first || texture.is_sequence()) facts = reuse(texture.file(job_.scene.name, frame), to.key);
+    to.lacks[frame] = !facts;
+    if (facts && to.with_highlights) to.clipped[frame] = facts->at(kClippedFact).at(texture.is_sequence() ? 0 : frame);
+  }
   const bool is_for_merge = is_part_ && needs_whole_clip(job_.textures, texture);
   to.waits =
       !is_part_ && job_.textures.needs_range(texture) && std::count(to.lacks.begin(), to.lacks.end(), false) == 0;
@@ -87,6 +102,24 @@ std::vector<Range> ClipWriter::ranges() const {
   return values;
 }
 
+std::map<std::string, double> ClipWriter::clipped_shares() const {
+  std::map<std::string, double> shares;
+  for (const Destination& to : destinations_) {
+    if (to.with_highlights)
+      shares[to.texture->name] = std::accumulate(to.clipped.begin(), to.clipped.end(), 0.0) / job_.clip.frames;
+  }
+  return shares;
+}
+
+// In 8 bits a map's highlights are left out of its range, unless the scene gives one.
+SampleRange ClipWriter::stored_range(std::size_t map, const FrameView& frame) const {
+  SampleRange range = range_of(frame);
+  if (range.finite && job_.wave_maps[map].kind->has_highlights && job_.scene.output.format == Format::png &&
+      !job_.textures.maps[map].reach)
+    range.high = range_without_highlights(frame, range.high);
+  return range;
+}
+
 std::unique_ptr<Canvas> ClipWriter::make_canvas(const Texture& texture) const {
   return std::make_unique<Canvas>(job_.textures, texture, job_.textures.decodes(texture, ranges()), job_.scene.wraps);
 }
@@ -96,6 +129,7 @@ void ClipWriter::write(const Destination& to, int frame, std::span<const std::by
   nlohmann::json facts;
   for (const TextureChannel& channel : to.texture->channels)
     facts[job_.wave_maps[channel.map].kind->name] = {ranges[channel.map].low, ranges[channel.map].high};
+  if (to.with_highlights) facts[kClippedFact] = to.texture->is_sequence() ? std::vector{to.clipped[frame]} : to.clipped;
   folder_.write(to.texture->file(job_.scene.name, frame), bytes, to.key, facts);
 }
 
@@ -116,6 +150,8 @@ void ClipWriter::write_as_made(Destination& to, int frame, const FrameView& map)
 
 void ClipWriter::draw(Destination& to, int frame, const std::vector<FrameView>& maps,
                       const std::vector<SampleRange>& own_ranges) {
+  if (const std::optional<int> map = to.with_highlights)
+    to.clipped[frame] = share_above(maps[*map], job_.textures.maps[*map].reach.value_or(clip_ranges()[*map].high));
   if (to.sheet) return to.sheet->draw(frame, maps);
   std::unique_ptr<Canvas> canvas;
   if (!to.canvases.try_pop(canvas)) canvas = make_canvas(*to.texture);
@@ -148,7 +184,7 @@ void ClipWriter::add(int frame, const std::vector<FrameView>& maps) {
   for (std::size_t i = 0; i < maps.size(); ++i) {
     const PlannedMap& map = job_.wave_maps[i];
     if (!needs(frame, i) || map.is_as_made) continue;
-    note_range(i, own[i] = range_of(maps[i]), map.is_half, fmt::format("{}, frame {}", map.kind->name, frame));
+    note_range(i, own[i] = stored_range(i, maps[i]), map.is_half, fmt::format("{}, frame {}", map.kind->name, frame));
     const std::span samples(maps[i].samples, map.frame_bytes);
     if (places_[i]) scratch_->write(frame * waiting_bytes_ + *places_[i], samples);
     if (is_set_aside_[i][frame])

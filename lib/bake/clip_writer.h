@@ -34,6 +34,8 @@ class ClipWriter {
   void finish();
   // Of each map's values, by the job's textures' maps, of which the wave maps come first.
   std::vector<Range> ranges() const;
+  // By name, for each PNG that holds a map with highlights: the share of that map's samples that it has clipped.
+  std::map<std::string, double> clipped_shares() const;
 
  private:
   struct Destination {
@@ -41,6 +43,8 @@ class ClipWriter {
     std::string key;
     std::vector<bool> lacks;  // by frame
     bool waits = false;
+    std::optional<int> with_highlights;  // its map that has them, if it may clip those
+    std::vector<double> clipped;         // that map's share, by frame
     std::unique_ptr<Canvas> sheet;
     // For a sequence: one for each thread that has been at work at once.
     tbb::concurrent_queue<std::unique_ptr<Canvas>> canvases;
@@ -48,7 +52,8 @@ class ClipWriter {
   };
 
   void plan(const Texture& texture, FrameSpan frames);
-  bool reuse(const std::string& file, const std::string& key);
+  std::optional<nlohmann::json> reuse(const std::string& file, const std::string& key);
+  SampleRange stored_range(std::size_t map, const FrameView& frame) const;
   std::unique_ptr<Canvas> make_canvas(const Texture& texture) const;
   void write_as_made(Destination& to, int frame, const FrameView& map);
   void draw(Destination& to, int frame, const std::vector<FrameView>& maps, const std::vector<SampleRange>& own_ranges);

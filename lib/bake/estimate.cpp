@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bake/single_image.h"
+#include "compute/cpu/vector_code.h"
 #include "core/error.h"
 #include "core/platform.h"
 #include "core/text.h"
@@ -103,7 +104,7 @@ MemoryUse memory_use(const Job& job) {
   for (const ShoreMapKind* map : job.shore_maps)
     use.shore_map = std::max(use.shore_map, texels + single_map_memory(*map, job.scene));
   if (job.scene.flow)
-    use = {.fields = 130 * texels, .shore_map = use.shore_map + 17 * texels, .largest_buffer = 16 * texels};
+    use = {.fields = 170 * texels, .shore_map = use.shore_map + 17 * texels, .largest_buffer = 28 * texels};
   if (!job.scene.has_waves()) return use;
 
   // Up to eight float fields, and the links on the host and the device.
@@ -117,7 +118,7 @@ MemoryUse memory_use(const Job& job) {
                std::holds_alternative<Gerstner>(source);
       }));
   use.fields += cells * ((scene.has_uneven_bed() || !scene.boundaries.empty() ? 36 : 0) +
-                         (scene.has_uneven_bed() ? 40 : 0) + 64 * ambient);
+                         (scene.has_uneven_bed() ? 40 : 0) + (scene.flow ? 130 : 0) + 64 * ambient);
   if (job.waves.solver().sums_laps) use.fields += lap_sum_bytes(job.waves.solver().grid);
   use.largest_buffer = 4 * cells * (has_source<Wind>(scene.sources) ? 6 : use.fields > 48 * cells ? 3 : 1);
   for (const PlannedMap& map : job.wave_maps) {
@@ -142,6 +143,12 @@ void require_memory(double bytes, const std::string& place) {
   if (bytes <= usable) return;
   throw InputError("{}: this needs about {} of memory, past this machine's limit of {}; lower the resolution", place,
                    format_bytes(bytes), format_bytes(usable));
+}
+
+// Cores without AVX-512 take over twice as long for the solvers' work, by docs/speed.md.
+double Estimate::cpu_seconds() const {
+  const double slowness = cpu::instruction_set() == std::string_view("AVX-512") ? 1 : 2.2;
+  return (slowness * device_core_seconds + host_core_seconds) / threads;
 }
 
 double Estimate::gpu_seconds(bool is_discrete) const {

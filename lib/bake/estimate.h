@@ -34,7 +34,7 @@ struct Estimate {
   double host_core_seconds = 0;    // and the rest
   double sweeps = 0;
 
-  double cpu_seconds() const { return (device_core_seconds + host_core_seconds) / threads; }
+  double cpu_seconds() const;
   double gpu_seconds(bool is_discrete) const;
 };
 

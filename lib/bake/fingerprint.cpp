@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/checksum.h"
+#include "bake/source_hash.h"
 #include "core/text.h"
-#include "core/version.h"
 #include "mesh/mesh.h"
 
 namespace ripplebake {
@@ -55,7 +55,7 @@ SceneKeys::SceneKeys(const Scene& scene) {
     for (const auto& [path, content] : contents) text = replaced(text, path, content);
     whole_ += pointer + (settings_[pointer] = checksum_of_text(text));
   };
-  for (const auto& section : scene.resolved->items()) {
+  for (const auto& section : scene.loaded->items()) {
     if (!section.value().is_object()) {
       add("/" + section.key(), section.value());
       continue;
@@ -63,12 +63,12 @@ SceneKeys::SceneKeys(const Scene& scene) {
     for (const auto& setting : section.value().items())
       add(fmt::format("/{}/{}", section.key(), setting.key()), setting.value());
   }
-  whole_ = checksum_of_text(kToolVersion + whole_);
+  whole_ = checksum_of_text(source_hash() + whole_);
   manifest_ = checksum_of_text(whole_ + paths);
 }
 
 std::string SceneKeys::of_map(const std::string& map, bool is_wave) const {
-  std::string text = kToolVersion + map;
+  std::string text = source_hash() + map;
   for (const auto& [pointer, checksum] : settings_) {
     if (bears_on(pointer, map, is_wave)) text += pointer + checksum;
   }
@@ -81,13 +81,15 @@ JobKeys::JobKeys(const SceneKeys& scene, const Job& job, std::string backend)
   const WavePlan& waves = job.waves.solver();
   solver_ = fmt::format("{} {} {}", backend_, waves.instants_per_frame, job.exposure_reach);
   if (waves.is_still()) return;
-  solver_ += fmt::format(" {} {} {} {} {}", waves.first_time, waves.first_step, waves.steps.step,
-                         waves.steps.sweeps_per_step(), static_cast<int>(waves.steps.recurrence));
+  solver_ += fmt::format(" {} {} {} {} {} {}", waves.grid.cells().cells(), waves.first_time, waves.first_step,
+                         waves.steps.step, waves.steps.sweeps_per_step(), static_cast<int>(waves.steps.recurrence));
 }
 
 std::string JobKeys::of_map(int map) const {
   const MapTraits& traits = job_.textures.maps[map];
-  const std::string settings = scene_.of_map(traits.name, traits.is_clip);
+  // The default depth follows the sources, which bear on no single image otherwise.
+  const std::string settings =
+      scene_.of_map(traits.name, traits.is_clip) + (*job_.scene.resolved)["water"]["depth"].dump();
   if (!traits.is_clip) return checksum_of_text(settings + (job_.scene.flow ? backend_ : ""));
   const bool is_displaced = traits.name == "normal" && job_.scene.output.bakes("displacement");
   return checksum_of_text(fmt::format("{} {} {} {}", settings, solver_, is_displaced, job_.wave_maps[map].is_half));

@@ -1,5 +1,5 @@
 // The keys by which a later bake knows what it need not make again. Each changes with all that its file depends on:
-// the tool's version, the settings that bear on it, and the content of the input files.
+// the tool's own source, the settings that bear on it, and the content of the input files.
 #pragma once
 
 #include "bake/job.h"

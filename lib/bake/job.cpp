@@ -5,8 +5,12 @@
 #include "bake/segments.h"
 #include "bake/single_image.h"
 #include "core/error.h"
+#include "core/limits.h"
 #include "flow/drape.h"
+#include "scene/defaults.h"
 #include "shore/distance.h"
+#include "waves/bed.h"
+#include "waves/defaults.h"
 #include "waves/dispersion.h"
 
 namespace ripplebake {
@@ -64,6 +68,45 @@ void choose_instants(Job& job) {
   time.frames *= count;
 }
 
+void plan_waves_on(Job& job, int refinement) {
+  job.waves = size_waves(job.scene, job.shore, job.wet, refinement);
+  choose_instants(job);
+  size_maps(job);
+  plan_waves(job.waves, job.scene, job.shore, job.wet);
+}
+
+// A grid is usually refined only as far as is cheap. Where that would leave the heights this wrong, it is refined for
+// as long as that helps, whatever it costs.
+void plan_accurate_waves(Job& job) {
+  constexpr double kMostError = 0.1;
+  constexpr double kLeastGain = 1.15;
+  constexpr int kMostRefinement = 12;
+  const Scene unplanned = job.scene;
+  const auto error = [&] { return job.waves.solver().steps.predicted_error; };
+  const auto plan_again = [&](int refinement) {
+    job.scene = unplanned;
+    plan_waves_on(job, refinement);
+  };
+  plan_waves_on(job, 0);
+  const int longer_side = std::max(job.scene.texels.width, job.scene.texels.height);
+  const Refinement first = job.waves.grid.refinement;
+  int best = 0;
+  for (int tried = job.waves.coarse ? 1 : std::min(first.across, first.down) + 1;
+       error() > kMostError && tried <= kMostRefinement && tried * longer_side <= limits::kTexelsPerSide;
+       best = tried, tried += 1 + tried / 4) {
+    const double before = error();
+    plan_again(tried);
+    if (error() * kLeastGain < before || error() <= kMostError) continue;
+    plan_again(best);
+    break;
+  }
+  if (error() <= kMostError || is_too_shallow_for_waves(job.scene)) return;
+  job.scene.warnings.push_back(fmt::format(
+      "{}: the oldest waves' crests may be out of place, by {:.0f}% of their height, and no finer grid would help; "
+      "raise it, or shorten the clip",
+      job.scene.origins.place("/water/damping"), 100 * error()));
+}
+
 void plan_on_shore(Job& job) {
   for (const ShoreMapKind* map : job.shore_maps) {
     if (!map->needs_shoreline || has_shoreline(job.scene, job.shore)) continue;
@@ -76,13 +119,85 @@ void plan_on_shore(Job& job) {
   if (!job.scene.boundaries.empty() && job.shore.water_share > 1 - 1e-4) {
     job.scene.warnings.push_back(job.scene.origins.place("/boundaries") + ": they leave almost no land in the domain");
   }
-  if (job.scene.has_waves()) {
-    job.wet = wave_texels(job.scene, job.shore);
-    job.waves = size_waves(job.scene, job.shore, job.wet);
-    choose_instants(job);
+  if (!job.scene.has_waves()) return size_maps(job);
+  job.wet = wave_texels(job.scene, job.shore);
+  plan_accurate_waves(job);
+}
+
+// The terrain's own units, and whether it is a level bed.
+void adopt_terrain(Scene& scene, const Terrain& terrain) {
+  if (const std::optional<double> level = terrain.level();
+      level && !scene.flow && scene.water.level - *level > kLeastDepth) {
+    scene.is_terrain_level = true;
+    scene.water.depth = scene.water.level - *level;
   }
-  size_maps(job);
-  if (job.scene.has_waves()) plan_waves(job.waves, job.scene, job.shore, job.wet);
+  DefaultChoices choices(scene);
+  if (!choices.is_open("/terrain/scale")) return;
+  const TerrainSource& read = terrain.source();
+  const std::string reason = terrain.has_own_units() ? "the file gives elevations, so this makes them metres" : "";
+  choices.choose("/terrain/scale", read.scale, "", reason);
+  if (read.offset != scene.terrain->offset) choices.choose("/terrain/offset", read.offset, "m", "with the file's own");
+  choices.apply();
+}
+
+// The depth of a typical drop of the water: the mean, weighted by itself.
+double typical_depth(const Raster<float>& depths, const WaterMask& wet) {
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < wet.values.size(); ++i) {
+    const double depth = std::max(depths.values[i], 0.0f) * wet.values[i];
+    sum += depth;
+    squares += square(depth);
+  }
+  return std::max<double>(squares / (sum + 1e-30), kLeastDepth);
+}
+
+// `river` is a guess at the river, if there is one.
+void choose_defaults(Job& job, const Stream* river) {
+  Scene& scene = job.scene;
+  if (scene.sources.empty()) return;
+  const WaterMask wet = river == nullptr
+                            ? job.shore.wet_centres
+                            : tabulate<std::uint8_t>(scene.texels.width, scene.texels.height,
+                                                     [&](int x, int y) { return river->depth.at(x, y) > 0; });
+  WaterOutline outline{wet, has_land(job.shore, wet)};
+  if (river != nullptr) {
+    outline.depth = typical_depth(river->depth, wet);
+  } else if (scene.terrain) {
+    outline.depth = typical_depth(depths_on(scene.texels, scene, job.shore), wet);
+  }
+  choose_wave_defaults(scene, outline);
+  job.clip = scene.time;
+}
+
+void prepare_river(Job& job) {
+  Scene& scene = job.scene;
+  drape_rivers(scene, job.shore);
+  job.riverbed = find_riverbed(scene, job.shore);
+  const std::vector<River>& rivers = scene.flow->rivers;
+  if (scene.terrain && !rivers.empty() && job.riverbed->standing.values.empty() &&
+      std::none_of(rivers.begin(), rivers.end(), [](const River& river) { return river.follows_ground; })) {
+    scene.warnings.push_back(scene.origins.place("/terrain") +
+                             ": shows only in the preview, as flow.river gives its own levels");
+  }
+  if (!scene.has_mesh() && scene.sources.empty()) return;
+  const Stream guess = guess_river(scene, *job.riverbed).stream;
+  choose_defaults(job, &guess);
+  if (!scene.has_mesh() || guess.surface.values.empty()) return;
+  job.shore = find_shore(scene, job.shore, guess, false);
+  job.riverbed = find_riverbed(scene, job.shore);
+}
+
+// Whether cutting the meshes anew has moved their outlines by enough to change the river.
+bool has_moved(const Shore& before, const Shore& after, const Stream& river) {
+  constexpr double kMovedShare = 0.002;  // of the river's texels
+  double moved = 0;
+  double wet = 0;
+  for (std::size_t i = 0; i < river.depth.values.size(); ++i) {
+    moved += before.wet_centres.values[i] != after.wet_centres.values[i] ? 1 : 0;
+    wet += river.depth.values[i] > 0 ? 1 : 0;
+  }
+  return moved > kMovedShare * wet || before.line.size() != after.line.size();
 }
 
 }  // namespace
@@ -108,6 +223,17 @@ std::vector<std::string> Job::files() const {
   return all;
 }
 
+std::vector<std::string> Job::notes() const {
+  std::vector<std::string> all = shore.notes;
+  all.insert(all.end(), scene.notes.begin(), scene.notes.end());
+  if (convergence) {
+    all.push_back(fmt::format("the river settled{} with {:.4g} m³/s, within {:.2g}% at every section",
+                              convergence->is_averaged ? " in the mean" : "", convergence->discharge,
+                              std::max(100 * convergence->discharge_error, 0.01)));
+  }
+  return all;
+}
+
 int frame_pitch(const Scene& scene) { return round_up(scene.texels.width, kBorderColumns); }
 
 Job prepare_job(Scene scene) {
@@ -120,22 +246,43 @@ Job prepare_job(Scene scene) {
   size_maps(job);
 
   job.shore = find_shore(job.scene);
+  if (job.shore.terrain) adopt_terrain(job.scene, *job.shore.terrain);
   if (job.scene.flow) {
-    drape_rivers(job.scene, job.shore);
-    job.riverbed = find_riverbed(job.scene, job.shore);
+    prepare_river(job);
   } else {
+    choose_defaults(job, nullptr);
     plan_on_shore(job);
   }
   return job;
 }
 
-void solve_flow(Job& job, Device& device) {
+// A mesh is cut at the river's surface, which depends on the mesh. So it is cut at a guess, and then at the solved
+// surface, and the river is solved once more if that has moved it.
+void solve_flow(Job& job, Device& device, const std::function<void(double)>& on_progress) {
   if (!job.riverbed) return;
-  SolvedRiver solved = solve_river(device, job.scene, *job.riverbed);
+  SolvedRiver solved = solve_river(device, job.scene, *job.riverbed, on_progress);
+  if (job.scene.has_mesh() && !solved.stream.surface.values.empty()) {
+    Shore recut = find_shore(job.scene, job.shore, solved.stream, true);
+    if (has_moved(job.shore, recut, solved.stream)) {
+      job.shore = std::move(recut);
+      solved = solve_river(device, job.scene, find_riverbed(job.scene, job.shore), on_progress);
+    }
+  }
   job.riverbed.reset();
   job.convergence = solved.convergence;
   flood(job.shore, std::move(solved.stream), std::move(solved.line), job.scene);
   plan_on_shore(job);
+}
+
+Job with_guessed_river(const Job& job) {
+  Job guessed = job;
+  SolvedRiver guess = guess_river(job.scene, *job.riverbed);
+  if (guess.line.empty()) return guessed;
+  flood(guessed.shore, std::move(guess.stream), std::move(guess.line), job.scene);
+  // A source may well lie on what the guess leaves dry, so its place is not checked.
+  guessed.wet = guessed.shore.wet_centres;
+  plan_accurate_waves(guessed);
+  return guessed;
 }
 
 }  // namespace ripplebake

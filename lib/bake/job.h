@@ -43,6 +43,8 @@ struct Job {
   std::vector<std::string> files_of(const Texture& texture) const;
   std::string probes_file() const { return scene.name + "_probes.csv"; }
   std::string events_file() const { return scene.name + "_events.csv"; }
+  // How its files were read, the defaults that were chosen, and how its river settled.
+  std::vector<std::string> notes() const;
   // Every file that the bake makes, the manifest too, but for an engine's own.
   std::vector<std::string> files() const;
 };
@@ -51,7 +53,11 @@ struct Job {
 Job prepare_job(Scene scene);
 
 // Solves its river, if it has one, and then plans all that depends on where that runs.
-void solve_flow(Job& job, Device& device);
+// `on_progress` hears the share of that which is done.
+void solve_flow(Job& job, Device& device, const std::function<void(double)>& on_progress = {});
+
+// A copy of a job whose river is not yet solved, with its waves planned on a guess at the river, for estimates.
+Job with_guessed_river(const Job& job);
 
 // Samples from one channel's row to the next in a frame on the device.
 int frame_pitch(const Scene& scene);

@@ -37,6 +37,7 @@ nlohmann::ordered_json make_manifest(const Job& job, const Outcome& outcome) {
   manifest["maps"] = Json::object();
   for (const Texture& texture : job.textures.textures)
     manifest["maps"][texture.name] = manifest_entry(job.textures, texture, job.files_of(texture), outcome.ranges);
+  for (const auto& [name, share] : outcome.clipped) manifest["maps"][name]["clipped"] = share;
   if (!outcome.segments.is_null()) manifest["segments"] = outcome.segments;
   manifest["scene"] = resolved;
   return manifest;

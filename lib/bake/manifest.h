@@ -11,6 +11,7 @@ struct Outcome {
   std::string backend;
   std::vector<Range> ranges;  // of each map's values, over the whole clip
   Measured measured{};
+  std::map<std::string, double> clipped{};  // ClipWriter::clipped_shares
   nlohmann::ordered_json segments{};
 };
 

@@ -81,9 +81,6 @@ std::vector<std::string> warnings_of(const Scene& scene, const Measured& measure
                     scene.origins.place("/sources"), measured.steepest, std::atan(measured.steepest) * 180 / kPi,
                     99 * kBreakingSlope / measured.steepest));
   }
-  if (measured.steepest == 0 && !scene.sources.empty() && scene.warnings.empty() && scene.texels.cells() > 1)
-    warnings.push_back(scene.origins.place("/sources") +
-                       ": none of them moves the water in the picture, during the clip");
   if (measured.seam && *measured.seam > kSeamTolerance) {
     warnings.push_back(
         fmt::format("{}: the loop's seam is {:.2g}% of the waves' height, above the 0.01% that is aimed for; raise it",

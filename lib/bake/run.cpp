@@ -27,17 +27,6 @@ std::optional<FrameSpan> part_of(const BakeRequest& request, const Scene& scene)
   return FrameSpan{start_of(shard.index), start_of(shard.index + 1)};
 }
 
-std::vector<std::string> notes_of(const Job& job) {
-  std::vector<std::string> notes = job.shore.notes;
-  notes.insert(notes.end(), job.scene.notes.begin(), job.scene.notes.end());
-  if (job.convergence) {
-    notes.push_back(fmt::format("the river settled{} with {:.4g} m³/s, within {:.2g}% at every section",
-                                job.convergence->is_averaged ? " in the mean" : "", job.convergence->discharge,
-                                100 * job.convergence->discharge_error));
-  }
-  return notes;
-}
-
 Report describe(const Job& job, const Backend& backend, const fs::path& folder) {
   Report report = {{"ok", true},
                    {"name", job.scene.name},
@@ -48,7 +37,7 @@ Report describe(const Job& job, const Backend& backend, const fs::path& folder) 
                    {"resolution", {job.scene.texels.width, job.scene.texels.height}},
                    {"maps", (*job.scene.resolved)["output"]["maps"]},
                    {"water_share", job.shore.water_share},
-                   {"notes", notes_of(job)},
+                   {"notes", job.notes()},
                    {"warnings", job.scene.warnings}};
   if (job.waves.is_still()) return report;
   const StepPlan& steps = job.waves.solver().steps;
@@ -69,7 +58,7 @@ void announce(const Job& job, const Backend& backend, const BakeListener& listen
                                fmt::join(scene.output.wave_maps, ", ")));
   listener.on_note(fmt::format("{}: {} at {} by {}, {:.3g}% water", scene.name, fmt::join(work, ", "),
                                scene.texels.width, scene.texels.height, 100 * job.shore.water_share));
-  for (const std::string& note : notes_of(job)) listener.on_note(note);
+  for (const std::string& note : job.notes()) listener.on_note(note);
   listener.on_note(fmt::format("back end: {} ({}){}{}", backend.name(), backend.description,
                                backend.reason.empty() ? "" : ": ", backend.reason));
 }
@@ -132,7 +121,7 @@ Report bake_scene(Scene scene, const fs::path& path, const BakeRequest& request,
   Job job = prepare_job(std::move(scene));
   const std::vector<std::string> files = part ? files_of_part(job, *part) : job.files();
   folder.expect(files);
-  const Estimate cost = estimate(job);
+  const Estimate cost = job.riverbed && job.scene.has_waves() ? estimate(with_guessed_river(job)) : estimate(job);
   const Backend backend = backends.choose(cost);
   warner.tell(job.scene.warnings);
   Report report = describe(job, backend, path);
@@ -145,7 +134,7 @@ Report bake_scene(Scene scene, const fs::path& path, const BakeRequest& request,
   backends.use(backend, [&](Device& device) {
     if (job.riverbed && (!part || job.scene.has_waves())) {
       listener.on_note("solving the river");
-      solve_flow(job, device);
+      solve_flow(job, device, [&](double share) { listener.on_progress({share}); });
       warner.tell(job.scene.warnings);
       report = describe(job, backend, path);
     }
@@ -180,7 +169,7 @@ Report merge_folder(const fs::path& path, const BakeListener& listener) {
   if (records[0].key != scene_keys.whole()) {
     std::vector<std::string> names;
     for (const fs::path& input : input_files(scene)) names.push_back(input.string());
-    names.emplace_back("the version of ripplebake");
+    names.emplace_back("the build of ripplebake");
     throw InputError("{}: {} is missing or has changed since the parts were baked; bake them again", path.string(),
                      list_choices(names));
   }

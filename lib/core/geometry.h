@@ -48,6 +48,8 @@ inline double length(Vec2 a) { return std::hypot(a.x, a.y); }
 struct Cell {
   int x = 0;  // column, from the west
   int y = 0;  // row, from the north
+
+  bool operator==(const Cell&) const = default;
 };
 
 // Equal cells over a rectangle of the world, stored like an image: the first row is the northmost.

@@ -10,7 +10,6 @@
 #include <sstream>
 
 namespace ripplebake {
-namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -25,8 +24,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);

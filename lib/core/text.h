@@ -12,6 +12,9 @@ std::string lower_case(std::string_view text);
 std::string replaced(std::string_view text, std::string_view part, std::string_view by);
 std::vector<std::string> split_lines(const std::string& text);
 
+// The fewest letters to add, remove or change that make one text the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 // The name that takes the fewest edits to reach from `word`. `names` must not be empty.
 std::string nearest_name(std::string_view word, const std::vector<std::string>& names);
 

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "flow/course.h"
+#include "flow/standing_water.h"
 
 namespace ripplebake {
 namespace {
@@ -76,6 +77,7 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
   const double cell = std::max(grid.dx(), grid.dy());
   Raster<std::int32_t> places(grid.width, grid.height, -1);
   Raster<std::uint8_t> is_carved(grid.width, grid.height);
+  std::vector<Cell> in_sea;
   riverbed.narrowest = INFINITY;
   riverbed.width = courses[0].at(courses[0].length() / 2).width;
 
@@ -87,8 +89,9 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
       return i == 0 || std::none_of(courses.begin(), courses.end(),
                                     [&](const Course& other) { return &other != &course && lies_within(end, other); });
     };
-    const std::array<bool, 2> is_port{is_free(rivers[i].points.front().position),
-                                      is_free(rivers[i].points.back().position)};
+    const std::array<bool, 2> is_port{
+        is_free(rivers[i].points.front().position),
+        is_free(rivers[i].points.back().position) && !ends_in_standing_water(course, scene, riverbed)};
     const std::array<double, 2> outside = lengths_outside(course, scene.texels);
     std::array<std::vector<Touched>, 2> ports;
     for (const Touched& each : cells_along(course, grid, places)) {
@@ -97,13 +100,19 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
       const double from_end = end == 0 ? each.along : course.length() - each.along;
       const RiverPoint point = course.at(std::clamp<double>(each.along, 0, course.length()));
       if (each.aside > Course::kReach * point.width || (is_port[end] && from_end < -kRiverMargin * cell)) continue;
+      // Standing water keeps its own bed where that is deeper, unless the river is passing high above it.
+      const bool is_in_sea =
+          riverbed.is_standing(each.cell) && (point.is_level_with(scene.water.level) || (end == 1 && from_end < 0));
       const auto bed = static_cast<float>(Course::bed_at(point, each.aside) - riverbed.datum);
-      riverbed.bed.at(x, y) = is_carved.at(x, y) != 0 ? std::min(riverbed.bed.at(x, y), bed) : bed;
-      is_carved.at(x, y) = 1;
+      riverbed.bed.at(x, y) = is_carved.at(x, y) != 0 || is_in_sea ? std::min(riverbed.bed.at(x, y), bed) : bed;
+      if (!is_in_sea) is_carved.at(x, y) = 1;
       const bool is_outermost = x == 0 || y == 0 || x == grid.width - 1 || y == grid.height - 1;
       const bool leaves = is_outermost && outside[end] > 0 && from_end < outside[end] + 2 * point.width;
-      if (is_port[end] && riverbed.is_open.at(x, y) != 0 && (from_end < -0.5 * cell || leaves))
+      if (is_port[end] && riverbed.is_open.at(x, y) != 0 && (from_end < -0.5 * cell || leaves)) {
         ports[end].push_back(each);
+        is_carved.at(x, y) = 1;
+      }
+      if (is_in_sea && each.aside < point.width / 2) in_sea.push_back(each.cell);
     }
 
     for (int end = 0; end < 2; ++end) {
@@ -132,6 +141,10 @@ void carve_rivers(const Scene& scene, Riverbed& riverbed) {
           {each.cell,
            static_cast<float>(course.at(std::min<double>(each.along, course.length())).level - riverbed.datum), cell});
   }
+  for (const Course& course : courses) join_standing_water(course, scene, riverbed, is_carved);
+  // A channel that has been cut deeper than the sea is still full, where it is too far out to be solved.
+  for (const auto [x, y] : in_sea)
+    riverbed.standing.at(x, y) = static_cast<float>(scene.water.level - riverbed.datum - riverbed.bed.at(x, y));
   for (std::size_t i = 0; i < is_carved.values.size(); ++i) riverbed.is_open.values[i] &= is_carved.values[i];
 }
 

@@ -23,8 +23,8 @@ struct Region {
   std::int32_t end = 0;
   std::array<std::unique_ptr<Region>, 2> halves;
   std::vector<std::int32_t> front;  // its own unknowns, and then the later ones that it touches, in rising order
-  // A row for each of `front`, with a column for each and then the sources. Once it is eliminated only its own unknowns'
-  // rows are kept, each divided by its pivot.
+  // A row for each of `front`, with a column for each and then the sources. Once it is eliminated only its own
+  // unknowns' rows are kept, each divided by its pivot.
   std::vector<double> rows;
 
   int pivots() const { return end - first; }
@@ -185,7 +185,7 @@ class Dissection {
   const std::vector<CellEquation>& equations_;
   std::vector<std::int32_t> order_;      // the equation of each unknown
   std::vector<std::int32_t> number_of_;  // the unknown of each equation
-  std::vector<ValuePair> x_;                // by unknown
+  std::vector<ValuePair> x_;             // by unknown
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 // system, with the same coefficients, finds the rises whose slope cancels the forces that are speeding the water up.
 #include "flow/correction.h"
 
-
 #include <tbb/parallel_for.h>
 
 #include "flow/cell_system.h"
@@ -47,8 +46,7 @@ class Correction {
     std::vector<std::int32_t> row_of(state_.cells(), -1);
     std::vector<std::size_t> places;
     for (std::size_t place = 0; place < state_.cells(); ++place) {
-      if (is_dry(place) || marcher_.is_held(marcher_.cell_at(place)))
-        continue;
+      if (is_dry(place) || marcher_.is_held(marcher_.cell_at(place))) continue;
       row_of[place] = static_cast<std::int32_t>(places.size());
       places.push_back(place);
     }
@@ -85,7 +83,8 @@ class Correction {
       for (int axis = 0; axis < 2; ++axis) {
         const FaceResponse& face = faces_[place][axis];
         if (face.next >= 0)
-          visit(place, axis, face.next, face.drain_on_own() * rises[place][0] - face.drain_on_next() * rises[face.next][0]);
+          visit(place, axis, face.next,
+                face.drain_on_own() * rises[place][0] - face.drain_on_next() * rises[face.next][0]);
       }
     });
   }
@@ -122,7 +121,8 @@ class Correction {
     const double slowness = 1 / (1 + square(magnitude / 0.3) / (riverbed_.gravity * depth));
     // Deeper water also meets less friction, as the depth to the power of -4/3.
     return {static_cast<std::int32_t>(next), single(width * section * riverbed_.gravity / (gap * resistance)),
-            single(width * opening * speed * (1 + 4.0 / 3 * friction / resistance)), discharge, single(width * section * state_.at(place, RiverState::push_on(axis)) / resistance * slowness)};
+            single(width * opening * speed * (1 + 4.0 / 3 * friction / resistance)), discharge,
+            single(width * section * state_.at(place, RiverState::push_on(axis)) / resistance * slowness)};
   }
 
   // Its first source is the m^3/s that the cell gains as things stand.
@@ -193,7 +193,8 @@ RiverState Corrector::corrected(const RiverState& state, double speed) {
     float& section = result.at(place, RiverState::section_on(axis));
     const double discharge =
         velocity * section + strength_ * std::min(shares[place], shares[next]) * more / riverbed.face_width(axis);
-    const float deeper = single(strength_ * riverbed.openings(axis).at(cell.x, cell.y) * taken[velocity > 0 ? place : next]);
+    const float deeper =
+        single(strength_ * riverbed.openings(axis).at(cell.x, cell.y) * taken[velocity > 0 ? place : next]);
     section = std::max(section + deeper, section / 2);
     const double most_change = std::abs(velocity) / 2 + 0.1 * std::sqrt(riverbed.gravity * section);
     velocity += single(std::clamp(discharge / section - velocity, -most_change, most_change));
@@ -217,10 +218,11 @@ RiverState balanced(const Marcher& marcher, const RiverState& state, double spee
     }
   }
   const Correction correction(marcher, result, speed, false);
-  correction.for_each_face(correction.find_rises(), [&](std::size_t place, int axis, std::size_t /*next*/, double more) {
-    result.at(place, RiverState::speed_on(axis)) +=
-        single(more / marcher.riverbed().face_width(axis) / state.at(place, RiverState::section_on(axis)));
-  });
+  correction.for_each_face(
+      correction.find_rises(), [&](std::size_t place, int axis, std::size_t /*next*/, double more) {
+        result.at(place, RiverState::speed_on(axis)) +=
+            single(more / marcher.riverbed().face_width(axis) / state.at(place, RiverState::section_on(axis)));
+      });
   return result;
 }
 

@@ -34,6 +34,9 @@ void drape_rivers(Scene& scene, const Shore& shore) {
           scene.origins.place(river.pointer), first.level, first.position.x, first.position.y, last.level,
           last.position.x, last.position.y);
     }
+    // A river that begins above the sea runs into it, and not down its bed.
+    for (RiverPoint& point : points)
+      point.level = first.level > scene.water.level ? std::max(point.level, scene.water.level) : point.level;
     for (std::size_t i = 1; i < points.size(); ++i) points[i].level = std::min(points[i].level, points[i - 1].level);
     if (points.size() == 1) points.push_back({river.points.back().position, first.width, first.depth, first.level});
     river.points = std::move(points);

@@ -10,7 +10,6 @@ namespace {
 // Cells round the water that are stepped too, so that its edge can move between one look and the next.
 constexpr int kRim = 3;
 
-
 }  // namespace
 
 Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, const RiverFields& first)
@@ -46,7 +45,6 @@ Marcher::Marcher(Device& device, const Scene& scene, const Riverbed& riverbed, c
       port += single(riverbed.free_froude * std::sqrt(gravity) * outlet.width / cell_area_);
     }
   }
-
 
   for (int y = 0; y < cells_.height; ++y) {
     for (int x = 0; x < cells_.width; ++x) {
@@ -103,7 +101,9 @@ void Marcher::share_inflow() {
   for (const Inlet& inlet : riverbed_.inlets) {
     const Cell lowest = lowest_cell(inlet, riverbed_.brims, riverbed_.bed);
     const float brim = riverbed_.brims.at(lowest.x, lowest.y);
-    const double level = std::max(riverbed_.bed.at(lowest.x, lowest.y) + state_.at(place_of(lowest), RiverState::depth), brim) + 10 * riverbed_.dry_depth;
+    const double level =
+        std::max(riverbed_.bed.at(lowest.x, lowest.y) + state_.at(place_of(lowest), RiverState::depth), brim) +
+        10 * riverbed_.dry_depth;
     std::vector<double> shares;
     double total = 0;
     for (const Cell cell : inlet.cells) {
@@ -112,7 +112,8 @@ void Marcher::share_inflow() {
           std::max(riverbed_.east.at(cell.x, cell.y) + riverbed_.east.at(std::max(cell.x - 1, 0), cell.y),
                    riverbed_.south.at(cell.x, cell.y) + riverbed_.south.at(cell.x, std::max(cell.y - 1, 0)));
       const double own_brim = riverbed_.brims.at(cell.x, cell.y);
-      const double depth = own_brim < level ? std::min(level, level - brim + own_brim) - riverbed_.bed.at(cell.x, cell.y) : 0;
+      const double depth =
+          own_brim < level ? std::min(level, level - brim + own_brim) - riverbed_.bed.at(cell.x, cell.y) : 0;
       total += shares.emplace_back((std::min(opening, 1.0) + 1e-6) * std::pow(depth, 5.0 / 3));
     }
     for (std::size_t i = 0; i < shares.size(); ++i)
@@ -179,7 +180,8 @@ void Marcher::set_state(RiverState state) {
   }
   device_.upload(state_buffer_, std::as_bytes(std::span(state_.values)));
   params_.faces = faces_[0].address;
-  device_.run<Pass::river_copy>({params_, state_buffer_.address, kStateToFields}, kRunCells, static_cast<int>(runs_.size()));
+  device_.run<Pass::river_copy>({params_, state_buffer_.address, kStateToFields}, kRunCells,
+                                static_cast<int>(runs_.size()));
 }
 
 void Marcher::march(int steps, double least_rate, double slowing, double weight_in_mean) {

@@ -45,7 +45,8 @@ class Marcher {
   void march(int steps, double least_rate, double slowing, double weight_in_mean = 0);
   const RiverState& state() const { return state_; }
   void set_state(RiverState state);
-  // Over the steps that have been given a weight. It is of discharges, not of velocities, so it conserves water as each step does.
+  // Over the steps that have been given a weight. It is of discharges, not of velocities, so it conserves water as each
+  // step does.
   RiverState mean() const;
   void forget_mean() {
     sums_.clear();

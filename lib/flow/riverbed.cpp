@@ -5,8 +5,10 @@
 #include "core/error.h"
 #include "flow/carve.h"
 #include "flow/route.h"
+#include "flow/standing_water.h"
 #include "shore/scan.h"
 #include "waves/coarsening.h"
+#include "waves/stencil_spectrum.h"
 #include "waves/wet_cells.h"
 
 namespace ripplebake {
@@ -15,8 +17,7 @@ namespace {
 // Without repeats.
 std::vector<Cell> distinct(std::vector<Cell> cells) {
   std::sort(cells.begin(), cells.end(), [](Cell a, Cell b) { return std::pair(a.y, a.x) < std::pair(b.y, b.x); });
-  cells.erase(std::unique(cells.begin(), cells.end(), [](Cell a, Cell b) { return a.x == b.x && a.y == b.y; }),
-              cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   return cells;
 }
 
@@ -35,6 +36,7 @@ class RiverbedBuilder {
   Riverbed build(const WaterMask& wet) {
     const WetCells water = find_wet_cells(shore_, wet, {.picture = scene_.texels});
     lay_bed(water);
+    if (!flow_.rivers.empty() && shore_.terrain) find_standing_water(scene_, ground_by_cell(), result_);
     if (!flow_.rivers.empty()) carve_rivers(scene_, result_);
     open_faces(water);
     add_ports();
@@ -46,6 +48,12 @@ class RiverbedBuilder {
   Cell texel_of(int x, int y) const {
     return {std::clamp(x - kRiverMargin, 0, scene_.texels.width - 1),
             std::clamp(y - kRiverMargin, 0, scene_.texels.height - 1)};
+  }
+
+  Raster<float> ground_by_cell() const {
+    const Raster<float> ground = shore_.terrain->elevations(scene_.texels);
+    return tabulate<float>(result_.grid.width, result_.grid.height,
+                           [&](int x, int y) { return ground.at(texel_of(x, y).x, texel_of(x, y).y); });
   }
 
   bool has_port(Side side) const {
@@ -86,8 +94,7 @@ class RiverbedBuilder {
       const Cell own = texel_of(x, y);
       const Cell next = texel_of(x + step.x, y + step.y);
       if (own.x == next.x && own.y == next.y) return water.wet_texels.at(own.x, own.y);
-      if (water.is_cut()) return (step.x == 1 ? water.east_faces : water.south_faces).at(own.x, own.y);
-      return (water.cells.links.at(own.x, own.y) & (step.x == 1 ? kLinkEast : kLinkSouth)) != 0 ? 1 : 0;
+      return static_cast<float>(water.opening(own.x, own.y, step.y));
     };
     const auto faces = [&](Cell step) {
       return tabulate<float>(grid.width, grid.height, [&](int x, int y) {
@@ -280,7 +287,7 @@ Riverbed find_riverbed(const Scene& scene, const Shore& shore) {
   WaterMask wet = shore.wet_centres;
   seal_thin_land(shore.line, wet);
   Riverbed riverbed = RiverbedBuilder(scene, shore).build(wet);
-  const double useful = finest_useful_cell(riverbed, shore) / std::max(scene.texels.dx(), scene.texels.dy());
+  const double useful = finest_useful_cell(riverbed, shore) / coarser_side(scene.texels);
   const double most = std::min(std::sqrt(static_cast<double>(scene.texels.cells())) / 512,
                                std::min(scene.texels.width, scene.texels.height) / 16.0);
   const auto coarse = coarsen_shore(scene, shore, wet, std::min(useful, most));

@@ -29,20 +29,24 @@ struct Riverbed {
   // m of a lake's depth that `bed` leaves out; empty if there are none. A lake far deeper than its river is nearly
   // still, so it is solved as a shallower one, which settles sooner, and its water is then slowed to suit.
   Raster<float> hidden;
+  // Where a spline meets a sea or a lake: its depth in metres, and the share of the river's current that is shown in
+  // it. Both are empty if there is none.
+  Raster<float> standing;
+  Raster<float> stirred;
   Raster<std::uint8_t> is_open;
   Raster<float> east;  // the open share of each cell's east face
   Raster<float> south;
   Raster<float> walls;  // metres of wall in each square metre
   std::vector<Inlet> inlets;
   std::vector<OutletCell> outlets;
-  double width = 0;        // m, of the river, typically
-  double narrowest = 0;    // m
-  double depth = 0;        // m, roughly, as far as can be told before solving
+  double width = 0;      // m, of the river, typically
+  double narrowest = 0;  // m
+  double depth = 0;      // m, roughly, as far as can be told before solving
   double gravity = 0;
   double manning = 0;
   double critical_depth = 0;  // m, at which the whole river would spill over a sill of its width
   double dry_depth = 0;       // m, below which no water moves
-  double free_froude = 1;  // at which water leaves by a free outlet
+  double free_froude = 1;     // at which water leaves by a free outlet
   // If there is one, the river is solved on that, as these cells are finer than it needs.
   std::shared_ptr<const Riverbed> coarse;
 
@@ -51,12 +55,9 @@ struct Riverbed {
   // Axis 0 is that of the east faces, and 1 of the south.
   const Raster<float>& openings(int axis) const { return axis == 0 ? east : south; }
   double face_width(int axis) const { return axis == 0 ? grid.dy() : grid.dx(); }
+  bool is_standing(Cell cell) const { return !standing.values.empty() && standing.at(cell.x, cell.y) > 0; }
   bool is_in_hollow(Cell cell) const {
     return bed.at(cell.x, cell.y) < brims.at(cell.x, cell.y) && std::isfinite(brims.at(cell.x, cell.y));
-  }
-  Cell lowest_of(const Inlet& inlet) const {
-    return *std::min_element(inlet.cells.begin(), inlet.cells.end(),
-                             [&](Cell a, Cell b) { return bed.at(a.x, a.y) < bed.at(b.x, b.y); });
   }
   // Calls `visit(neighbour)` for each cell that an open face leads to.
   template <class Visit>

@@ -59,7 +59,9 @@ class Settling {
   double speed() const { return std::max(speeds_.typical, 0.01 * speeds_.wave) + 1e-9; }
 
   // RiverParams::slowing. Slowed any further, a waterfall takes longer to settle.
-  double slowing() const { return !slows_waves_ ? 1 : std::clamp(1.8 * speed() / speeds_.wave, knob("SLOW", 0.4), 1.0); }
+  double slowing() const {
+    return !slows_waves_ ? 1 : std::clamp(1.8 * speed() / speeds_.wave, knob("SLOW", 0.4), 1.0);
+  }
 
   // 1/s. The plain march gives every cell the step that the deepest and fastest needs.
   double least_rate() const {
@@ -74,7 +76,8 @@ class Settling {
 
   // Steps in which the water goes the river's width.
   double crossing_steps() const {
-    const double steps_per_cell = std::max(least_rate() * cell_, 1.6 * slowing() * speeds_.wave + 1.3 * speed()) / speed();
+    const double steps_per_cell =
+        std::max(least_rate() * cell_, 1.6 * slowing() * speeds_.wave + 1.3 * speed()) / speed();
     return steps_per_cell * std::max(riverbed_.width / cell_, 6.0);
   }
 
@@ -90,7 +93,8 @@ class Settling {
   double allowed_steps() const {
     const Grid& grid = riverbed_.grid;
     const double stepped = static_cast<double>(marcher_.state().cells()) / static_cast<double>(grid.cells());
-    return task_.is_plain ? task_.most_steps : knob("BUD", 8) * std::max(grid.width + grid.height, 512) / std::max(stepped, 0.3);
+    return task_.is_plain ? task_.most_steps
+                          : knob("BUD", 8) * std::max(grid.width + grid.height, 512) / std::max(stepped, 0.3);
   }
 
   void march(int steps, double weight_in_mean = 0) {
@@ -136,24 +140,29 @@ class Settling {
 
   // False once it is seen not to be getting there.
   bool march_until_steady() {
+    constexpr int kStepsToSmooth = 40;
     constexpr double kSloshingError = 0.3;
-    constexpr int kSpellsToShareInflow = 6;  // after which the shares are left, lest they and the river chase each other
+    constexpr int kSpellsToShareInflow =
+        6;  // after which the shares are left, lest they and the river chase each other
     const double last_step = std::min<double>(task_.most_steps, convergence_.steps + allowed_steps());
-    if (convergence_.steps == 0 && speeds_.typical > 0 && knob("PRE", 0) > 0) march(static_cast<int>(knob("PRE", 0)));
+    // A start from a coarser grid is rough from cell to cell, which a correction would take for a lack of water.
+    if (convergence_.steps == 0 && speeds_.typical > 0) march(std::min(kStepsToSmooth, task_.most_steps));
     Corrector corrector(marcher_);
     double least_error = INFINITY;
-    int idle_steps = 0;  // since the error was last well below any before it
+    int idle_steps = 0;      // since the error was last well below any before it
     double most_change = 0;  // since then
-    int level_steps = 0;  // since the change was last well above that
+    int level_steps = 0;     // since the change was last well above that
     for (int spell = 0; convergence_.steps < last_step; ++spell) {
-      if (!task_.is_plain && convergence_.discharge > 0 && ((spell == 0 && (speeds_.typical == 0 || knob("C0", 1) > 0)) || convergence_.discharge_error > knob("CT", 0.003))) {
+      if (!task_.is_plain && convergence_.discharge > 0 &&
+          (spell == 0 || convergence_.discharge_error > knob("CT", 0.003))) {
         const bool sloshes = convergence_.discharge_error > kSloshingError && corrector.strength() > 0.5;
-        marcher_.set_state(corrector.corrected(sloshes ? with_still_lakes(marcher_.state()) : marcher_.state(), speed()));
+        marcher_.set_state(
+            corrector.corrected(sloshes ? with_still_lakes(marcher_.state()) : marcher_.state(), speed()));
       }
       const RiverState earlier = marcher_.state();
       const double crossing = crossing_steps();
       // A correction costs about as much as the shortest spell.
-      const int steps = static_cast<int>(std::clamp(crossing, knob("MINS", 100), knob("MAXS", 400)));
+      const int steps = static_cast<int>(std::clamp(crossing, knob("MINS", 100), knob("MAXS", 300)));
       march(std::min(steps, task_.most_steps - convergence_.steps));
       if (spell < kSpellsToShareInflow) marcher_.share_inflow();
       measure(marcher_.state(), earlier, std::min(steps / crossing, 1.0));
@@ -173,7 +182,8 @@ class Settling {
       } else {
         level_steps += steps;
       }
-      const double patience = (error < kMeanTolerance ? 1.5 * steps : std::max(2 * eddy_steps(), 4.0 * steps)) * (task_.is_plain ? 10 : 1);
+      const double patience =
+          (error < kMeanTolerance ? 1.5 * steps : std::max(2 * eddy_steps(), 4.0 * steps)) * (task_.is_plain ? 10 : 1);
       // Slowed waves can set a waterfall surging, which true ones would not.
       if (idle_steps >= 3 * steps && convergence_.discharge_error > kMostImbalance && slowing() < 1 && has_falls()) {
         slows_waves_ = false;
@@ -191,7 +201,8 @@ class Settling {
     constexpr int kSpells = 12;
     constexpr double kFewestSteps = 600;
     const double crossing = crossing_steps();
-    const int steps = static_cast<int>(std::clamp(crossings * eddy_steps(), kFewestSteps, std::max(allowed_steps(), 2400.0)) / kSpells);
+    const int steps = static_cast<int>(
+        std::clamp(crossings * eddy_steps(), kFewestSteps, std::max(allowed_steps(), 2400.0)) / kSpells);
     marcher_.forget_mean();
     RiverState earlier;
     for (int spell = 0; spell < kSpells; ++spell) {

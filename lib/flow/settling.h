@@ -3,15 +3,15 @@
 
 #include <functional>
 
-#include "flow/marcher.h"
 #include "flow/convergence.h"
+#include "flow/marcher.h"
 
 namespace ripplebake {
 
 struct SettlingTask {
   int most_steps = 0;
-  bool is_final = true;   // else the answer is only a start for a finer grid
-  bool is_plain = false;  // one step for all cells and no corrections, as the benchmark's baseline
+  bool is_final = true;     // else the answer is only a start for a finer grid
+  bool is_plain = false;    // one step for all cells and no corrections, as the benchmark's baseline
   bool slows_waves = true;  // unless a coarser grid has shown that this makes the river surge
   // Hears the share of the steps that it may take which it has taken.
   std::function<void(double)> on_progress;

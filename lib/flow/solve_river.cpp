@@ -7,8 +7,10 @@
 #include "flow/refine.h"
 #include "flow/residual.h"
 #include "flow/route.h"
-#include "flow/stream_of.h"
 #include "flow/settling.h"
+#include "flow/standing_water.h"
+#include "flow/stream_of.h"
+#include "waves/stencil_spectrum.h"
 
 namespace ripplebake {
 namespace {
@@ -20,7 +22,8 @@ RiverFields at_rest(Raster<float> depths) {
 
 }  // namespace
 
-SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_texel, const std::function<void(double)>& on_progress, RiverMethod method) {
+SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_texel,
+                        const std::function<void(double)>& on_progress, RiverMethod method) {
   const Riverbed& riverbed = by_texel.solver();
   std::deque<Riverbed> coarser;
   const auto grid_at = [&](std::size_t level) -> const Riverbed& { return level == 0 ? riverbed : coarser[level - 1]; };
@@ -45,7 +48,8 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_t
     const auto [state, convergence, has_settled, slows_waves] = settle(marcher, task);
     task.slows_waves = slows_waves;
     if (level > 0) {
-      water = has_settled ? refined(marcher.fields_of(state), grid_at(level), grid_at(level - 1)) : first_water(level - 1);
+      water =
+          has_settled ? refined(marcher.fields_of(state), grid_at(level), grid_at(level - 1)) : first_water(level - 1);
       continue;
     }
     if (!has_settled) {
@@ -54,19 +58,31 @@ SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_t
           "{:.2g}%. {}",
           scene.origins.place("/flow"), convergence.steps, 100 * convergence.discharge_error,
           100 * convergence.speed_change,
-          convergence.steps >= scene.flow->most_steps ? "Raise flow.max_steps" : "That is a fault in ripplebake; please report it with this scene");
+          convergence.steps >= scene.flow->most_steps
+              ? "Raise flow.max_steps"
+              : "That is a fault in ripplebake; please report it with this scene");
     }
     water = shown_water(marcher, state);
     if (by_texel.coarse) water = refined(water, riverbed, by_texel);
+    add_standing_water(by_texel, water);
     SolvedRiver solved = stream_of(scene, by_texel, water);
     solved.convergence = convergence;
-    solved.convergence.cell_size = std::max(riverbed.grid.dx(), riverbed.grid.dy());
+    solved.convergence.cell_size = coarser_side(riverbed.grid);
     return solved;
   }
 }
 
+SolvedRiver guess_river(const Scene& scene, const Riverbed& by_texel) {
+  const double depth = scene.flow->rivers.empty() ? by_texel.critical_depth : by_texel.depth;
+  RiverFields water = at_rest(Routes(by_texel).first_depths(depth));
+  const double speed = by_texel.discharge() / (by_texel.width * std::max(by_texel.depth, depth) + 1e-30);
+  std::fill(water.east.values.begin(), water.east.values.end(), single(speed));
+  add_standing_water(by_texel, water);
+  return stream_of(scene, by_texel, water);
+}
+
 double river_core_seconds(const Riverbed& riverbed) {
-  constexpr double kCellStepsPerCoreSecond = 0.3e9;
+  constexpr double kCellStepsPerCoreSecond = 0.15e9;
   const Grid& grid = riverbed.grid;
   const double cells_across = riverbed.width / std::min(grid.dx(), grid.dy());
   const double open =

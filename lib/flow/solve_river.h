@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "compute/device.h"
-#include "flow/riverbed.h"
 #include "flow/convergence.h"
+#include "flow/riverbed.h"
 
 namespace ripplebake {
 
@@ -19,7 +19,11 @@ enum class RiverMethod { quickest, plain_march };
 
 // `on_progress` hears the share of the work that is done. Throws Failure if it does not settle.
 SolvedRiver solve_river(Device& device, const Scene& scene, const Riverbed& by_texel,
-                        const std::function<void(double)>& on_progress = {}, RiverMethod method = RiverMethod::quickest);
+                        const std::function<void(double)>& on_progress = {},
+                        RiverMethod method = RiverMethod::quickest);
+
+// A first idea of the water, without solving: about as wide, as deep and as fast as it will be, but all running east.
+SolvedRiver guess_river(const Scene& scene, const Riverbed& by_texel);
 
 // Roughly, on the CPU.
 double river_core_seconds(const Riverbed& riverbed);

@@ -71,7 +71,8 @@ SolvedRiver stream_of(const Scene& scene, const Riverbed& riverbed, const RiverF
   stream.surface = from_nearest(
       [&](int x, int y, double /*squared*/) { return riverbed.datum + riverbed.bed.at(x, y) + fields.depth.at(x, y); });
   stream.east = from_nearest([&](int x, int y, double squared) { return kept(x, y, squared) * fields.east.at(x, y); });
-  stream.north = from_nearest([&](int x, int y, double squared) { return kept(x, y, squared) * -fields.south.at(x, y); });
+  stream.north =
+      from_nearest([&](int x, int y, double squared) { return kept(x, y, squared) * -fields.south.at(x, y); });
   stream.touches_wall = tabulate<std::uint8_t>(texels.width, texels.height, [&](int x, int y) {
     return riverbed.walls.at(x + kRiverMargin, y + kRiverMargin) > 0;
   });
@@ -81,11 +82,15 @@ SolvedRiver stream_of(const Scene& scene, const Riverbed& riverbed, const RiverF
     if (stream.depth.at(x, y) > 0) return stream.depth.at(x, y);
     const Cell water = nearest.at(x, y);
     const double beside = stream.depth.at(water.x, water.y);
-    if (riverbed.is_open.at(x + kRiverMargin, y + kRiverMargin) == 0)
+    const double above_bed =
+        stream.surface.at(x, y) - riverbed.datum - riverbed.bed.at(x + kRiverMargin, y + kRiverMargin);
+    const bool is_open = riverbed.is_open.at(x + kRiverMargin, y + kRiverMargin) != 0;
+    if (!is_open && riverbed.is_standing({water.x + kRiverMargin, water.y + kRiverMargin}) && above_bed < 0)
+      return above_bed;
+    if (!is_open)
       return stream.touches_wall.at(water.x, water.y) != 0 && square(water.x - x) + square(water.y - y) < 5 ? beside
                                                                                                             : -beside;
-    return std::min(stream.surface.at(x, y) - riverbed.datum - riverbed.bed.at(x + kRiverMargin, y + kRiverMargin),
-                    -0.1 * beside);
+    return std::min(above_bed, -0.1 * beside);
   });
   const auto read = [&](int x, int y, std::span<float> values) {
     std::copy_n(wetness.row(y) + x, values.size(), values.begin());

@@ -46,6 +46,12 @@ class Image {
 
   float full_scale;              // the stored integer that counts as 1; 1 if the file holds floats
   std::optional<float> no_data;  // the sample that the file says marks missing data; may be NaN
+  // If the file is a model of the ground, as signed or georeferenced ones are: metres = offset + scale * sample.
+  struct Elevations {
+    double scale = 1;
+    double offset = 0;
+  };
+  std::optional<Elevations> elevations;
 
  private:
   int width_ = 0;

@@ -33,18 +33,53 @@ std::vector<int> wanted_channels(const OIIO::ImageSpec& spec, std::string_view f
   return channels;
 }
 
-// GDAL's tag, a number as text, which OpenImageIO does not pass on.
-std::optional<double> geotiff_no_data(const std::filesystem::path& file) {
-  const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(file.c_str(), "r"), TIFFClose);
-  const TIFFField* field = tiff ? TIFFFindField(tiff.get(), TIFFTAG_GDAL_NODATA, TIFF_ANY) : nullptr;
-  if (field == nullptr) return std::nullopt;
-  std::uint32_t length = 0;
-  const char* text = nullptr;
-  const int found = TIFFFieldPassCount(field) != 0 ? TIFFGetField(tiff.get(), TIFFTAG_GDAL_NODATA, &length, &text)
-                                                   : TIFFGetField(tiff.get(), TIFFTAG_GDAL_NODATA, &text);
-  if (found == 0 || text == nullptr) return std::nullopt;
-  return std::strtod(text, nullptr);
-}
+// The tags of a GeoTIFF, which OpenImageIO does not pass on.
+class GeoTags {
+ public:
+  explicit GeoTags(const std::filesystem::path& file) : tiff_(TIFFOpen(file.c_str(), "r"), TIFFClose) {}
+
+  // Whether it says where on the earth it lies, by a pixel's size, a tie point, a matrix or a coordinate system.
+  bool is_georeferenced() const {
+    const std::array<std::uint32_t, 4> tags{33550, 33922, 34264, 34735};
+    return std::any_of(tags.begin(), tags.end(), [&](std::uint32_t tag) { return value_of(tag) != nullptr; });
+  }
+
+  std::optional<double> no_data() const {
+    const char* text = value_of(TIFFTAG_GDAL_NODATA);
+    return text == nullptr ? std::nullopt : std::optional(std::strtod(text, nullptr));
+  }
+
+  // Metres = offset + scale * the stored value, from the items of GDAL's metadata that have those roles.
+  Image::Elevations elevations() const {
+    constexpr double kFoot = 0.3048;
+    const std::string unit = item("unittype", "m");
+    const bool is_in_feet = unit == "ft" || unit.find("foot") != std::string::npos || unit == "feet";
+    const double metres = is_in_feet ? kFoot : 1;
+    return {metres * std::strtod(item("scale", "1").c_str(), nullptr),
+            metres * std::strtod(item("offset", "0").c_str(), nullptr)};
+  }
+
+ private:
+  const char* value_of(std::uint32_t tag) const {
+    const TIFFField* field = tiff_ ? TIFFFindField(tiff_.get(), tag, TIFF_ANY) : nullptr;
+    if (field == nullptr) return nullptr;
+    std::uint32_t length = 0;
+    const char* value = nullptr;
+    const int found = TIFFFieldPassCount(field) != 0 ? TIFFGetField(tiff_.get(), tag, &length, &value)
+                                                     : TIFFGetField(tiff_.get(), tag, &value);
+    return found == 0 ? nullptr : value;
+  }
+
+  std::string item(const std::string& role, const char* fallback) const {
+    const char* metadata = value_of(TIFFTAG_GDAL_METADATA);
+    const std::string_view text = metadata == nullptr ? "" : metadata;
+    const std::size_t start = text.find('>', text.find("role=\"" + role + '"'));
+    if (start == std::string_view::npos) return fallback;
+    return std::string(text.substr(start + 1, text.find('<', start) - start - 1));
+  }
+
+  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_;
+};
 
 // OpenImageIO reads such a PSD as all zeros, and does not give its colour mode. The header's numbers are big-endian.
 bool is_cmyk_with_alpha(const std::filesystem::path& psd) {
@@ -107,8 +142,13 @@ Image read(const std::filesystem::path& file) {
               : kept ? SampleType::u16
                      : SampleType::f32);
   image.full_scale = full_scale_of(spec.format);
-  if (const auto stored = kind == "tiff" ? geotiff_no_data(file) : std::nullopt)
-    image.no_data = image.sample_of(*stored);
+  if (spec.format.is_signed() && !spec.format.is_floating_point()) image.elevations = {image.full_scale, 0};
+  if (kind == "tiff") {
+    const GeoTags tags(file);
+    if (const std::optional<double> stored = tags.no_data()) image.no_data = image.sample_of(*stored);
+    if (image.elevations || tags.is_georeferenced())
+      image.elevations = {tags.elevations().scale * image.full_scale, tags.elevations().offset};
+  }
 
   // A band at a time, so that a truncated file is found out before all its claimed size is filled. A truncated
   // JPEG reads as a success, padded with grey, and leaves only a message.

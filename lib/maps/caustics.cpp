@@ -176,6 +176,7 @@ MapKind caustics_map() {
   };
   return {.name = "caustics",
           .unit = "1",
+          .has_highlights = true,
           .needs = needs,
           .make = make,
           .overflow = " (where a focus may be at most 16,384 times as bright as still water)"};

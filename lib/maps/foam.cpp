@@ -1,8 +1,10 @@
 // Foam from steep crests, from waves at a shore, and from whatever touches the water. It stays with the water that made
 // it, which in a displaced mesh is the same texel.
 #include <memory>
+#include <numeric>
 
 #include "maps/map.h"
+#include "maps/whitecaps.h"
 #include "shore/distance.h"
 #include "waves/slide.h"
 
@@ -28,6 +30,60 @@ Raster<float> surf_of(const MapContext& context) {
   });
 }
 
+// The centre's weight and one side's, for a deviation in texels. Their variance is exact, however narrow they are.
+std::vector<float> gaussian_taps(double deviation, int most) {
+  if (deviation < 0.7) return {single(1 - square(deviation)), single(square(deviation) / 2)};
+  std::vector<float> taps(std::min(static_cast<int>(3 * deviation) + 1, most) + 1);
+  for (int i = 0; i < std::ssize(taps); ++i) taps[i] = single(std::exp(-square(i / deviation) / 2));
+  const float total = 2 * std::accumulate(taps.begin(), taps.end(), 0.0f) - taps[0];
+  for (float& tap : taps) tap /= total;
+  return taps;
+}
+
+// The surface's squeeze, and the same at the scale of a wind's whitecaps.
+class WhitecapSqueeze {
+ public:
+  WhitecapSqueeze(const MapContext& context, const WhitecapScale& scale)
+      : context_(context), gain_(scale.gain), picture_(context.surface.picture()) {
+    const auto allocate = [&] { return keep_(allocate_floats(context.device, picture_)); };
+    const Floats squeeze = allocate();
+    const Floats across = allocate();
+    blurred_ = allocate();
+    const auto blur = [&](double texel, int size, bool wraps) {
+      const std::vector<float> taps = gaussian_taps(scale.blur / texel, size);
+      return BlurParams{squeeze, across,   keep_(upload_values(context.device, taps)), 0,
+                        {},      picture_, static_cast<int>(taps.size()) - 1,          static_cast<int>(wraps)};
+    };
+    rows_ = blur(context.scene.texels.dx(), picture_.width, context.scene.wraps.east_west);
+    columns_ = blur(context.scene.texels.dy(), picture_.height, context.scene.wraps.north_south);
+    std::vector<float> wet(element_count(picture_));
+    for (int y = 0; y < picture_.height; ++y)
+      std::copy_n(context.wet.row(y), picture_.width, &wet[element_index(picture_, 0, y)]);
+    columns_.clearance = keep_(upload_values(context.device, wet));
+    columns_.map = {blurred_ + sizeof(float) * element_index(picture_, 0, 0), picture_.pitch, 1};
+  }
+
+  void find(FoamParams& params) const {
+    Device& device = context_.device;
+    device.run<Pass::squeeze>({params.surface, rows_.light}, picture_.width, picture_.height);
+    device.run<Pass::blur_rows>(rows_, picture_.width, picture_.height);
+    device.run<Pass::blur_columns>(columns_, picture_.width, picture_.height);
+    params.squeeze = rows_.light;
+    params.blurred = blurred_;
+    params.fine_gain = single(gain_ * kWhitecapDetail);
+    params.blurred_gain = single(gain_ * (1 - kWhitecapDetail));
+  }
+
+ private:
+  MapContext context_;
+  double gain_;
+  Layout picture_;
+  BufferKeeper keep_;
+  Floats blurred_ = 0;
+  BlurParams rows_{};
+  BlurParams columns_{};
+};
+
 class Foam {
  public:
   explicit Foam(const MapContext& context)
@@ -41,6 +97,7 @@ class Foam {
         context.waves.water.cells.has_land || context.scene.has_uneven_bed() || context.scene.shore.border;
     if (has_shores && !context.waves.is_still() && context.scene.foam.shores > 0)
       surf_ = keep_(upload_field(context.device, context.waves.grid.extended(surf_of(context))));
+    if (const WhitecapScale scale = whitecap_scale(context.scene); scale.blur > 0) whitecaps_.emplace(context, scale);
     if (context.waves.stream)
       current_.emplace(context.device, context.scene, *context.waves.stream, map_.grid, context.waves.water.wet_texels);
     if (context.scene.followed_boat() != nullptr || context.scene.output.fade > 0 || current_)
@@ -61,10 +118,14 @@ class Foam {
 
     if (current_) current_->carry(foam_, spare_, 1 / scene.time.fps);
 
-    FoamParams params{
-        choppy_surface(context_, Motion::shift, 1), surface.in_picture(foam_),    surface.in_picture(surf_),
-        single(kept_after(1 / scene.time.fps)),     single(scene.foam.threshold), single(scene.foam.crests),
-        surf_ != 0 ? single(scene.foam.shores) : 0};
+    FoamParams params{.surface = choppy_surface(context_, Motion::shift, 1),
+                      .foam = surface.in_picture(foam_),
+                      .surf = surface.in_picture(surf_),
+                      .kept = single(kept_after(1 / scene.time.fps)),
+                      .threshold = single(scene.foam.threshold),
+                      .crests = single(scene.foam.crests),
+                      .shores = surf_ != 0 ? single(scene.foam.shores) : 0};
+    if (whitecaps_) whitecaps_->find(params);
     if (surf_ != 0) params.surface.heights = surface.heights();
     context_.device.run<Pass::foam>(params, scene.texels.width, scene.texels.height);
     for (const Mover& mover : movers_) churn(mover, time, travel);
@@ -102,6 +163,7 @@ class Foam {
   std::vector<Mover> movers_;
   Stamper stamper_;
   std::optional<Current> current_;
+  std::optional<WhitecapSqueeze> whitecaps_;
   BufferKeeper keep_;
   Floats foam_;
   Floats surf_ = 0;
@@ -122,7 +184,7 @@ MapKind foam_map() {
     }
     if (!time.loops) lead = std::clamp(time.start, 0.0, lead);
     const auto cells = static_cast<double>(grid.cells().cells());
-    return MapNeeds{1, 40 * cells, 6e-9 * cells, 0.3,
+    return MapNeeds{1, 56 * cells, 7e-9 * cells, 0.3,
                     static_cast<int>(std::min(std::ceil(lead * time.fps - 1e-9), 1e8))};
   };
   const auto make = [](const MapContext& context) -> MapRenderer {

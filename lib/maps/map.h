@@ -42,6 +42,7 @@ struct MapKind {
   bool is_signed = false;
   Decode decode{};                // of what it draws
   std::optional<double> reach{};  // the size that no value passes, if there is one
+  bool has_highlights = false;    // rare bright points, which an 8-bit range leaves out
   MapNeeds (*needs)(const Scene& scene, const SolverGrid& grid);
   MapRenderer (*make)(const MapContext& context);
   const char* overflow = "";  // follows a file's name, if the map has its own way of not being finite

@@ -20,8 +20,10 @@ struct CsvRow {
   std::vector<double> values;
 };
 
-// The rows, each with a value for every one of `columns`, in that order. The first line names the file's columns, in
-// any order and letter case. Throws InputError, naming the file, the line and the cause.
-std::vector<CsvRow> read_csv(const std::filesystem::path& file, const std::vector<CsvColumn>& columns);
+// The rows, each with a value for every one of `columns`, in that order. A line names the file's columns, in any order
+// and letter case, and any lines above it are titles. Other columns are passed over, and added to `notes`. Throws
+// InputError, naming the file, the line and the cause.
+std::vector<CsvRow> read_csv(const std::filesystem::path& file, const std::vector<CsvColumn>& columns,
+                             std::vector<std::string>& notes);
 
 }  // namespace ripplebake

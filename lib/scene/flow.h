@@ -21,6 +21,9 @@ struct RiverPoint {
   double width = 0;
   double depth = 0;
   double level = 0;  // m, of the surface
+
+  // Whether its bed is below standing water at some level.
+  bool is_level_with(double water_level) const { return level - depth < water_level; }
 };
 
 // A spline, from upstream to downstream.

@@ -33,7 +33,8 @@ Type terrain() {
        "An image, a 16-bit `.raw` or `.r16` heightmap, or an `.obj`, `.gltf`, `.glb` or `.fbx` mesh. An image or "
        "heightmap covers the domain."},
       {"scale", number(-1e10, 1e10), kDerived,
-       "Elevation is offset + scale × sample, with integer samples counted from 0 to 1. By default 1."},
+       "Elevation is offset + scale × sample, with integer samples counted from 0 to 1. By default 1, but a signed or "
+       "georeferenced file is in metres."},
       {"offset", elevation(), "0", "Metres."},
       {"engine", choice({"unity", "unreal"}), kDerived,
        "Reads the file as that engine does. `scale` must then be Unity's terrain height in metres, or Unreal's Z "
@@ -84,9 +85,13 @@ Type water() {
        "`dispersive` is real water, whose waves travel at speeds set by their length. `classic` has one speed."},
       {"speed", number(1e-4, 1e4), kDerived,
        "Of the classic model, in m/s. By default the square root of gravity times depth."},
-      {"depth", number(1e-4, 2e4), "0.5", "Metres from the surface to the level bed, where there is no terrain."},
+      {"depth", number(1e-4, 2e4), kDerived,
+       "Metres from the surface to the level bed, where there is no terrain. By default 0.5, or [deep for the "
+       "waves](defaults.md#depth)."},
       {"level", elevation(), "0", "Elevation of the surface at rest, in metres. Terrain and meshes above it are land."},
-      {"damping", number(0, 1e3), "0.5", "Per second. All motion is multiplied by exp(-damping × age)."},
+      {"damping", number(0, 1e3), kDerived,
+       "Per second. All motion is multiplied by exp(-damping × age). By default 0.5, or [less for longer "
+       "waves](defaults.md#damping)."},
       {"viscosity", number(0, 10), "1e-6",
        "Kinematic, in m²/s. A wave of wavenumber k also decays at 2 × viscosity × k²."},
       {"surface_tension", number(0, 100), "0.0728", "N/m. It speeds up ripples shorter than a few centimetres."},
@@ -115,7 +120,8 @@ Type boundary() {
             {"angle", degrees(), "0", "Degrees counter-clockwise."}}},
           {"polygon",
            {{"points", list(point(), 3), kRequired, "The outline, in either direction."},
-            {"holes", list(list(point(), 3), 0), "[]", "Outlines that are cut out of it."}}},
+            {"holes", list(list(point(), 0), 0), "[]",
+             "Outlines that are cut out of it. One with no area is skipped."}}},
           {"wall",
            {{"points", list(point(), 2), kRequired, "The centre line. Ends and joints are round."},
             {"width", number(0, 1e7), "0", "Metres. No wave crosses a wall, however thin."}}},
@@ -151,7 +157,7 @@ Type timing() {
       {"frames", integer(1, limits::kFrames), "64", "How many to bake."},
       {"start", number(-1e7, 1e7), "0",
        "The first frame's time, in seconds. The water is still until time 0. When following a boat, the default is "
-       "late enough for a whole wake."},
+       "late enough for a whole wake, and for a swell, [for it to have arrived](defaults.md#start)."},
       {"loop", boolean(), "false",
        "Repeats every source with the clip's length, and bakes the state that they settle to."},
       {"shutter", number(0, 1), "0", "The share of a frame's time over which each map is averaged, against strobing."},
@@ -209,7 +215,7 @@ const Type& scene_type() {
       {"time", timing(), "{}", "The frames."},
       {"light", light(), "{}", "The sun, for caustics."},
       {"foam", foam(), "{}", "How foam is made and fades."},
-      {"probes", list(probe(), 0, 1000), "[]", "Points whose height and slope are listed in a CSV file."},
+      {"probes", list(probe(), 0, limits::kProbes), "[]", "Points whose height and slope are listed in a CSV file."},
       {"output", output(), "{}", "The files."},
   });
   return kScene;
@@ -237,6 +243,10 @@ std::string describe(const Type& type) {
     case Kind::list:
       if (type.high == 2) return "a pair of " + describe_many(type.parts[0]);
       if (type.low == type.high) return fmt::format("a list of {} {}", type.low, describe_many(type.parts[0]));
+      if (type.high < limits::kSources && type.low > 0)
+        return fmt::format("a list of {} to {} of: {}", type.low, type.high, describe_many(type.parts[0]));
+      if (type.high < limits::kSources)
+        return fmt::format("a list of up to {} {}", type.high, describe_many(type.parts[0]));
       if (type.low > 0) return fmt::format("a list of {} or more of: {}", type.low, describe_many(type.parts[0]));
       return "a list of " + describe_many(type.parts[0]);
     case Kind::either: {

@@ -67,9 +67,9 @@ class SourceReader {
     }
   }
 
-  static std::vector<CsvRow> rows_of(const json& item, const char* key, const std::vector<CsvColumn>& columns) {
+  std::vector<CsvRow> rows_of(const json& item, const char* key, const std::vector<CsvColumn>& columns) const {
     try {
-      return read_csv(item[key].get<std::string>(), columns);
+      return read_csv(item[key].get<std::string>(), columns, scene_.notes);
     } catch (const InputError& error) {
       throw Refusal{key, error.what()};
     }
@@ -344,7 +344,6 @@ class SourceReader {
   Wind read_wind(json& item) const {
     const bool is_jonswap = item["spectrum"] == "jonswap";
     if (is_jonswap) {
-      item.emplace("fetch", std::min(50 * std::max(scene_.texels.size.x, scene_.texels.size.y), kFarthest));
       item.emplace("peakedness", 3.3);
     } else {
       forbid(item, {"fetch", "peakedness"}, "is only for the \"jonswap\" spectrum");

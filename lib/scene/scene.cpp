@@ -7,6 +7,8 @@
 #include <set>
 
 #include "core/limits.h"
+#include "scene/defaults.h"
+#include "scene/drop_defaults.h"
 #include "scene/keys.h"
 #include "scene/read_flow.h"
 #include "scene/read_output.h"
@@ -19,14 +21,6 @@ namespace ripplebake {
 namespace {
 
 using nlohmann::json;
-
-// So that 20 and 20.0 give one manifest and one fingerprint.
-void make_whole_numbers_integers(json& value) {
-  if (value.is_structured()) std::for_each(value.begin(), value.end(), make_whole_numbers_integers);
-  if (!value.is_number_float()) return;
-  const double number = value;
-  if (number == std::floor(number) && std::abs(number) <= 0x1p53) value = static_cast<std::int64_t>(number);
-}
 
 class SceneBuilder {
  public:
@@ -49,6 +43,7 @@ class SceneBuilder {
     read_boundaries(root["boundaries"]);
     if (root.contains("terrain")) scene_.terrain = read_terrain(root["terrain"], document_);
     if (root.contains("flow")) scene_.flow = read_flow(document_, scene_);
+    choose_drop_defaults(root["sources"], written_water_.contains("depth"), scene_);
     read_sources(document_, scene_);
     // By then its wake is whole all over the picture.
     if (const Boat* boat = scene_.followed_boat(); boat != nullptr && !names_start_ && !scene_.time.loops)
@@ -61,8 +56,9 @@ class SceneBuilder {
     read_shore(root["shore"]);
     warn_of_unused_keys();
     document_.problems.throw_if_any();
+    leave_defaults_open(root);
     make_whole_numbers_integers(root);
-    scene_.resolved = std::make_shared<const json>(std::move(root));
+    scene_.loaded = scene_.resolved = std::make_shared<const json>(std::move(root));
     scene_.layers = document_.layers;
     const std::set inputs(document_.inputs.begin(), document_.inputs.end());
     scene_.inputs.assign(inputs.begin(), inputs.end());
@@ -76,6 +72,24 @@ class SceneBuilder {
   }
   void warn(const std::string& pointer, const std::string& cause) {
     scene_.warnings.push_back(document_.origins.place(pointer) + ": " + cause);
+  }
+
+  // The depth, the damping and the start follow the waves and the land, so choose_wave_defaults fills in those that
+  // the scene leaves out. A clip starts late only if all its sources go on for ever, so that none is missed.
+  void leave_defaults_open(json& root) const {
+    if (scene_.sources.empty()) {
+      root["water"].emplace("depth", kPondDepth);
+      root["water"].emplace("damping", kPondDamping);
+      return;
+    }
+    const auto is_steady = [](const json& source) {
+      const json& type = source["type"];
+      return type == "swell" || type == "wind" || type == "gerstner" ||
+             ((type == "rain" || type == "oscillator") && source["start"] == 0 && !source.contains("end"));
+    };
+    if (!names_start_ && !scene_.time.loops && scene_.has_waves() &&
+        std::all_of(root["sources"].begin(), root["sources"].end(), is_steady))
+      root["time"].erase("start");
   }
 
   void read_name(json& root) {
@@ -139,27 +153,21 @@ class SceneBuilder {
 
   // A default is not reported, nor what came with a preset.
   void warn_of_unused_keys() {
-    if (scene_.terrain && scene_.flow && !scene_.flow->rivers.empty() &&
-        std::none_of(scene_.flow->rivers.begin(), scene_.flow->rivers.end(),
-                     [](const River& river) { return river.follows_ground; }))
-      warn("/terrain", "shows only in the preview, as flow.river gives its own levels");
     const auto bakes = [&](const char* map) { return scene_.output.bakes(map); };
     const auto warn_unless = [&](bool matters, const std::string& pointer, const json& plain, const char* cause) {
       const json::json_pointer key(pointer);
       if (matters || !document_.root.contains(key) || document_.root[key] == plain) return;
       if (!document_.origins.of(pointer).label.starts_with("preset ")) warn(pointer, cause);
     };
-    const bool has_mesh = std::any_of(scene_.boundaries.begin(), scene_.boundaries.end(), [](const Boundary& each) {
-      return std::holds_alternative<MeshBoundary>(each.form);
-    });
     const bool is_exr = scene_.output.format == Format::exr;
-    warn_unless(scene_.has_uneven_bed() || has_mesh, "/water/level", 0,
+    warn_unless(scene_.has_uneven_bed() || scene_.has_mesh(), "/water/level", 0,
                 "has no effect without terrain or a mesh, as heights are measured from it");
-    warn_unless(!scene_.terrain && !(scene_.flow && !scene_.flow->rivers.empty()), "/water/depth", 0.5,
+    warn_unless(!scene_.terrain && !(scene_.flow && !scene_.flow->rivers.empty()), "/water/depth", kPondDepth,
                 "has no effect, as the terrain or the river sets the depth");
     warn_unless(scene_.has_waves(), "/sources", json::array(), "have no effect, as output.maps asks for no wave map");
     warn_unless(scene_.has_waves(), "/time", default_of("time"), "has no effect, as output.maps asks for no wave map");
-    warn_unless(scene_.has_waves(), "/water/damping", 0.5, "has no effect, as output.maps asks for no wave map");
+    warn_unless(scene_.has_waves(), "/water/damping", kPondDamping,
+                "has no effect, as output.maps asks for no wave map");
     warn_unless(scene_.has_waves(), "/output/fade", nullptr, "has no effect, as output.maps asks for no wave map");
     warn_unless(bakes("displacement"), "/water/choppiness", 1,
                 "has no effect, as output.maps does not ask for displacement");
@@ -192,10 +200,10 @@ class SceneBuilder {
     const bool classic = water["model"] == "classic";
     scene_.water = {
         .model = classic ? WaveModel::classic : WaveModel::dispersive,
-        .speed = water.value("speed", std::sqrt(water["gravity"].get<double>() * water["depth"].get<double>())),
-        .depth = water["depth"],
+        .speed = water.value("speed", std::sqrt(water["gravity"].get<double>() * water.value("depth", kPondDepth))),
+        .depth = water.value("depth", kPondDepth),
         .level = water["level"],
-        .damping = water["damping"],
+        .damping = water.value("damping", kPondDamping),
         .viscosity = water["viscosity"],
         .surface_tension = water["surface_tension"],
         .density = water["density"],
@@ -235,7 +243,10 @@ class SceneBuilder {
         boundary.form = WallBoundary{to_points(item["points"]), item["width"]};
       } else {
         PolygonBoundary polygon{to_points(item["points"]), {}};
-        for (const json& hole : item["holes"]) points += polygon.holes.emplace_back(to_points(hole)).size();
+        for (const json& hole : item["holes"]) {
+          // Outlines that have been simplified are often left with holes of one or two points, and no area.
+          if (hole.size() >= 3) points += polygon.holes.emplace_back(to_points(hole)).size();
+        }
         boundary.form = std::move(polygon);
       }
     }

@@ -93,6 +93,7 @@ struct TerrainSource {
   // Elevation is offset + scale * sample, with an engine's own rule already worked in.
   double scale = 1;
   double offset = 0;
+  bool names_scale = true;  // else a file that knows its own units is read in them
   bool on_vertices = false;
   bool is_south_first = false;
   Channel channel = Channel::automatic;
@@ -164,6 +165,7 @@ struct Scene {
   std::array<bool, 4> open_sides{};  // by Side
   Water water;
   std::optional<TerrainSource> terrain;
+  bool is_terrain_level = false;  // once it has been read, if it is the same as a level bed at the water's depth
   std::vector<Boundary> boundaries;
   ShoreOptions shore;
   std::vector<Source> sources;
@@ -174,17 +176,28 @@ struct Scene {
   std::vector<Probe> probes;
   Output output;
 
-  std::shared_ptr<const nlohmann::json> resolved;  // every default filled in, and paths absolute
-  std::vector<std::filesystem::path> layers;       // its own file, and those that it extends
-  std::vector<std::filesystem::path> inputs;       // the files that its keys name, each once
+  // Paths are absolute in both. The first lacks the defaults that depend on the land or on a file's content, and the
+  // second gains them as they are chosen.
+  std::shared_ptr<const nlohmann::json> loaded;
+  std::shared_ptr<const nlohmann::json> resolved;
+  std::vector<std::filesystem::path> layers;  // its own file, and those that it extends
+  std::vector<std::filesystem::path> inputs;  // the files that its keys name, each once
   Origins origins;
   std::vector<std::string> warnings;  // settings that have no effect in this scene
-  std::vector<std::string> notes;     // what was changed to fit a loop or a tile
+  std::vector<std::string> notes;     // the defaults that were chosen, and what was changed to fit a loop or a tile
 
   bool has_waves() const { return !output.wave_maps.empty() || !probes.empty() || output.events; }
-  bool has_uneven_bed() const { return terrain || flow; }
+  bool has_uneven_bed() const { return (terrain && !is_terrain_level) || flow; }
   bool is_open(Side side) const { return open_sides[static_cast<int>(side)]; }
   bool has_open_side() const { return std::count(open_sides.begin(), open_sides.end(), true) > 0; }
+  bool has_wall() const {
+    return (!wraps.east_west && !(is_open(Side::west) && is_open(Side::east))) ||
+           (!wraps.north_south && !(is_open(Side::south) && is_open(Side::north)));
+  }
+  bool has_mesh() const {
+    return std::any_of(boundaries.begin(), boundaries.end(),
+                       [](const Boundary& each) { return std::holds_alternative<MeshBoundary>(each.form); });
+  }
   // The boat that the picture moves with, if any. It is then the only source.
   const Boat* followed_boat() const {
     const Boat* boat = sources.empty() ? nullptr : std::get_if<Boat>(&sources[0]);

@@ -22,8 +22,9 @@ Type speed() { return number(1e-3, 1e3); }
 std::vector<Key> impulse() {
   return {{"position", point(), kDerived, "Metres. By default the domain's centre."},
           {"time", seconds(), "0", "When the surface is displaced, at rest, in seconds. It need not fall on a frame."},
-          {"radius", extent(), "0.03", "Metres."},
-          {"amplitude", amplitude(), "0.01", "Metres at the centre; negative is a dent."},
+          {"radius", extent(), kDerived, "Metres. By default 0.03, or [more on a large domain](defaults.md#drops)."},
+          {"amplitude", amplitude(), kDerived,
+           "Metres at the centre; negative is a dent. By default 0.01, or more with that larger radius."},
           shape(),
           {"file", path(), kDerived,
            "In place of `position`, a CSV file with an impulse in each row: columns `x` and `y`, and any of `time`, "
@@ -31,13 +32,18 @@ std::vector<Key> impulse() {
 }
 
 std::vector<Key> rain() {
-  return {{"rate", one_or_pair(number(0, 1e9)), "2",
-           "Drops per m² per second. Given a range, the rate wanders within it from second to second."},
-          {"radius", one_or_pair(extent()), "[0.015, 0.03]", "Metres, or a range from which each drop draws."},
-          {"amplitude", one_or_pair(amplitude()), "[0.001, 0.003]", "Metres, or a range from which each drop draws."},
-          shape(),
-          {"start", seconds(), "0", "When the rain begins, in seconds."},
-          {"end", seconds(), kDerived, "When it stops. By default it does not."}};
+  return {
+      {"rate", one_or_pair(number(0, 1e9)), kDerived,
+       "Drops per m² per second. Given a range, the rate wanders within it from second to second. By default 2, or "
+       "fewer with a larger default radius."},
+      {"radius", one_or_pair(extent()), kDerived,
+       "Metres, or a range from which each drop draws. By default [0.015, 0.03], or [more on a large "
+       "domain](defaults.md#drops)."},
+      {"amplitude", one_or_pair(amplitude()), kDerived,
+       "Metres, or a range from which each drop draws. By default [0.001, 0.003], or more with that larger radius."},
+      shape(),
+      {"start", seconds(), "0", "When the rain begins, in seconds."},
+      {"end", seconds(), kDerived, "When it stops. By default it does not."}};
 }
 
 std::vector<Key> boat() {
@@ -102,7 +108,8 @@ std::vector<Key> wind() {
       {"direction", degrees(), "0", "Where it blows towards, in degrees counter-clockwise from east."},
       {"spectrum", choice({"jonswap", "phillips"}), R"("jonswap")", "Of the waves that it raises."},
       {"fetch", extent(), kDerived,
-       "For `jonswap`, metres of water that it has crossed. By default 50 times the domain's longer side."},
+       "For `jonswap`, metres of water that it has crossed. By default [the water's own](defaults.md#fetch) where it "
+       "is enclosed, else 50 times the domain's longer side."},
       {"peakedness", number(1, 20), kDerived, "For `jonswap`, its gamma. By default 3.3."},
       {"spread", number(1, 81), "35", "Degrees by which waves typically stray from the wind. 81 is every way alike."},
       {"height", number(0, 1e4), kDerived, "Significant height in metres, in place of the spectrum's own."},
@@ -119,7 +126,8 @@ std::vector<Key> gerstner() {
       {"direction", degrees(), "0", "Where it travels, in degrees counter-clockwise from east."},
       {"phase", degrees(), "0", "At 0, a crest is on the world's origin at time 0."},
   });
-  return {{"waves", list(wave, 1, 256), kRequired, "Each needs an `amplitude`, a `steepness` or both."}};
+  return {
+      {"waves", list(wave, 1, limits::kGerstnerWaves), kRequired, "Each needs an `amplitude`, a `steepness` or both."}};
 }
 
 }  // namespace

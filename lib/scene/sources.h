@@ -87,7 +87,7 @@ struct Wind {
   double speed = 0;
   double direction = 0;  // of travel
   double spread = 0;
-  double fetch = 0;
+  double fetch = 0;  // 0 until its default has been chosen
   double peakedness = 0;
   double shortest = 0;
   std::optional<double> height;

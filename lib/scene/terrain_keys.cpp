@@ -80,7 +80,9 @@ TerrainSource read_terrain(json& keys, Document& document) {
                                                   : "the landscape's Z scale, which is 100 unless changed"));
   }
 
-  keys.emplace("scale", 1);
+  // Only the file can tell an image's default.
+  source.names_scale = keys.contains("scale") || is_mesh;
+  if (is_mesh) keys.emplace("scale", 1);
   if (!is_mesh) {
     const bool is_unity_raw =
         source.format == TerrainFormat::raw && (engine.empty() ? extension == ".raw" : engine == "unity");
@@ -89,7 +91,7 @@ TerrainSource read_terrain(json& keys, Document& document) {
     source.on_vertices = keys["align"] == "vertex";
     source.is_south_first = keys["first_row"] == "south";
   }
-  source.scale = keys["scale"];
+  source.scale = keys.value("scale", 1.0);
   source.offset = keys["offset"];
   if (!engine.empty()) apply_engine_rule(engine, source);
   source.channel = to_channel(keys.value("channel", "auto"));

@@ -121,6 +121,8 @@ class Validator {
 
   void check_list(const Type& type, json& value, const Place& place) {
     const auto size = static_cast<double>(value.size());
+    if (size > type.high && type.high > type.low)
+      return report(place, fmt::format("there are {} of them, more than the limit of {}", size, type.high));
     if (size < type.low || size > type.high) return reject(type, value, place);
     for (std::size_t i = 0; i < value.size(); ++i) check(type.parts[0], value[i], {&place, nullptr, i});
   }

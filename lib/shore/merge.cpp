@@ -1,7 +1,10 @@
 #include "shore/merge.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "shore/polygon_boolean.h"
 
@@ -53,6 +56,16 @@ Paths swollen(Paths paths) {
   return paths;
 }
 
+// Neighbours in the list are joined first, so what they hide of each other is gone before the next round.
+Paths united(std::span<const ClipperLib::Path> rings) {
+  if (rings.size() == 1) return combine(ClipperLib::ctUnion, {rings[0]}, {});
+  std::array<Paths, 2> halves;
+  tbb::parallel_invoke([&] { halves[0] = united(rings.first(rings.size() / 2)); },
+                       [&] { halves[1] = united(rings.subspan(rings.size() / 2)); });
+  append(halves[0], std::move(halves[1]));
+  return combine(ClipperLib::ctUnion, halves[0], {});
+}
+
 class Merger {
  public:
   // A power of two keeps the domain's edges exact, and 2^29 keeps Clipper's products within 64 bits.
@@ -96,7 +109,7 @@ class Merger {
     }
     Paths holes;
     for (const Ring& hole : part.holes) append(holes, swollen(wound({.solids = {hole}})));
-    return combine(ClipperLib::ctDifference, solids, holes);
+    return combine(ClipperLib::ctDifference, solids.size() > 1 ? united(solids) : solids, holes);
   }
 
   Paths wound(const Region& region) const {
@@ -122,8 +135,8 @@ Shoreline merge(std::vector<Shoreline> waters, const std::vector<Region>& region
     water = combine(ClipperLib::ctIntersection, water, merger.to_paths(waters[i]));
   // A lone outline can be filled wherever it winds, so it need not be untangled first.
   const auto outline = [&](const Region& region) {
-    const bool is_lone =
-        region.parts.size() == 1 && region.parts[0].holes.empty() && (region.invert || regions.size() == 1);
+    const bool is_lone = region.parts.size() == 1 && region.parts[0].solids.size() == 1 &&
+                         region.parts[0].holes.empty() && (region.invert || regions.size() == 1);
     return is_lone ? merger.to_paths(region.parts[0].solids) : merger.wound(region);
   };
   Paths land;

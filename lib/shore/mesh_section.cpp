@@ -54,7 +54,7 @@ class Pieces {
 };
 
 // Each triangle that the water cuts joins two of its edges. A face given twice, for its two sides, counts once.
-std::map<Edge, std::set<Edge>> cut_edges(const Mesh& mesh, double level) {
+std::map<Edge, std::set<Edge>> cut_edges(const Mesh& mesh) {
   std::map<Edge, std::set<Edge>> joined;
   for (const auto& triangle : mesh.triangles) {
     std::vector<Edge> cut;
@@ -62,8 +62,8 @@ std::map<Edge, std::set<Edge>> cut_edges(const Mesh& mesh, double level) {
       const Index a = triangle[i];
       const Index b = triangle[(i + 1) % 3];
       // A vertex at the level counts as below it, so what stands on the water is cut at its foot.
-      const bool a_is_above = mesh.vertices[a][2] > level;
-      if (a_is_above != (mesh.vertices[b][2] > level)) cut.push_back(a_is_above ? Edge{b, a} : Edge{a, b});
+      const bool a_is_above = mesh.vertices[a][2] > 0;
+      if (a_is_above != (mesh.vertices[b][2] > 0)) cut.push_back(a_is_above ? Edge{b, a} : Edge{a, b});
     }
     if (cut.empty() || cut[0] == cut[1]) continue;
     joined[cut[0]].insert(cut[1]);
@@ -143,17 +143,24 @@ void add_solids(std::vector<Ring> rings, std::vector<Part>& parts) {
 
 }  // namespace
 
-Region section_of(const MeshBoundary& boundary, double level, const Grid& texels, std::vector<std::string>& notes) {
+Region section_of(const MeshBoundary& boundary, const SurfaceAt& surface, bool must_be_cut, const Grid& texels,
+                  std::vector<std::string>& notes) {
   std::string note;
   Mesh mesh = read_mesh(boundary.file, boundary.placement, note);
-  const double height = level - boundary.elevation;
+
   weld(mesh, 1e-6 * std::max(texels.size.x, texels.size.y));
-  std::map<Edge, std::set<Edge>> joined = cut_edges(mesh, height);
-  if (joined.empty()) {
-    const auto [low, high] = std::minmax_element(mesh.vertices.begin(), mesh.vertices.end(),
-                                                 [](const Point3& a, const Point3& b) { return a[2] < b[2]; });
+  // From here on, a vertex's height is above the water there.
+  Range elevations{INFINITY, -INFINITY};
+  double level = 0;
+  for (Point3& vertex : mesh.vertices) {
+    elevations = {std::min<double>(elevations.low, vertex[2]), std::max<double>(elevations.high, vertex[2])};
+    level = surface({vertex[0], vertex[1]});
+    vertex[2] -= level - boundary.elevation;
+  }
+  std::map<Edge, std::set<Edge>> joined = cut_edges(mesh);
+  if (joined.empty() && must_be_cut) {
     throw InputError("{} spans elevations {:g} to {:g} m, and the water at {:g} m does not cut it", note,
-                     (*low)[2] + boundary.elevation, (*high)[2] + boundary.elevation, level);
+                     elevations.low + boundary.elevation, elevations.high + boundary.elevation, level);
   }
 
   // Chains with loose ends go first, so that all that is left closes.
@@ -173,7 +180,7 @@ Region section_of(const MeshBoundary& boundary, double level, const Grid& texels
     for (const auto& [below, above] : chain) {
       const Point3& a = mesh.vertices[below];
       const Point3& b = mesh.vertices[above];
-      points.push_back(Vec2{a[0], a[1]} + (height - a[2]) / (b[2] - a[2]) * Vec2{b[0] - a[0], b[1] - a[1]});
+      points.push_back(Vec2{a[0], a[1]} + a[2] / (a[2] - b[2]) * Vec2{b[0] - a[0], b[1] - a[1]});
     }
     if (chain.front() != chain.back()) {
       region.parts.push_back(outline_of({WallBoundary{points, 0}}, texels).parts[0]);

@@ -1,5 +1,7 @@
 #include "shore/outline.h"
 
+#include <utility>
+
 namespace ripplebake {
 namespace {
 
@@ -39,8 +41,8 @@ struct Outliner {
             .is_plain = true};
   }
 
-  // Out along one side and back along the other, round each end and the outside of each bend. Inside a bend the
-  // ring goes by way of the centre line, so it winds at least once round every point of the wall.
+  // A ring crosses itself at each sharp bend, and where bends are closer than the wall is wide, each crosses all the
+  // others. So a wall is cut into lengths with a few such bends each, which overlap at their round ends.
   Part operator()(const WallBoundary& shape) const {
     const double reach = std::max(shape.width, cell / 100) / 2;
     const double turn_step =
@@ -51,6 +53,28 @@ struct Outliner {
       if (path.empty() || length(point - path.back()) > 0) path.push_back(point);
     }
     if (path.size() == 1) return (*this)(CircleBoundary{path[0], reach});
+    constexpr int kBendsInLength = 8;
+    Part part;
+    int bends = 0;
+    for (auto first = path.begin(), at = first + 1; at != path.end(); ++at) {
+      const bool is_last = at + 1 == path.end();
+      if (!is_last && !is_slight(at[0] - at[-1], at[1] - at[0], reach, turn_step)) ++bends;
+      if (!is_last && bends < kBendsInLength) continue;
+      part.solids.push_back(round(Ring(std::exchange(first, at), at + 1), reach, turn_step));
+      bends = 0;
+    }
+    return part;
+  }
+
+  // A bend too slight to show is cut across, which keeps a finely drawn curve from crossing itself at each point.
+  static bool is_slight(Vec2 in, Vec2 out, double reach, double turn_step) {
+    const double turn = std::abs(std::atan2(cross(in, out), dot(in, out)));
+    return turn < turn_step && turn * reach < std::min(length(in), length(out));
+  }
+
+  // Out along one side and back along the other, round each end and the outside of each bend. Inside a bend the
+  // ring goes by way of the centre line, so it winds at least once round every point of the wall.
+  static Ring round(Ring path, double reach, double turn_step) {
     const std::size_t far_end = path.size() - 1;
     for (std::size_t i = far_end - 1; i > 0; --i) path.push_back(path[i]);
 
@@ -63,8 +87,7 @@ struct Outliner {
       const double along = dot(in, out);
       const double turn = i == 0 || i == far_end || (aside == 0 && along < 0) ? kPi : std::atan2(aside, along);
       const auto on_right = [&](double angle) { return path[i] + reach * Vec2{std::sin(angle), -std::cos(angle)}; };
-      // A bend too slight to show is cut across, which keeps a finely drawn curve from crossing itself at each point.
-      if (std::abs(turn) < turn_step && std::abs(turn) * reach < std::min(length(in), length(out))) {
+      if (is_slight(in, out, reach, turn_step)) {
         ring.push_back(on_right(heading + turn / 2));
       } else if (turn < 0) {
         ring.insert(ring.end(), {on_right(heading), path[i], on_right(heading + turn)});
@@ -73,7 +96,7 @@ struct Outliner {
         for (int step = 0; step <= steps; ++step) ring.push_back(on_right(heading + turn * step / steps));
       }
     }
-    return {.solids = {std::move(ring)}};
+    return ring;
   }
 };
 
@@ -89,6 +112,34 @@ Region outline_of(const Boundary& boundary, const Grid& grid, std::size_t shapes
     }
   }
   return {{std::move(part)}, boundary.invert};
+}
+
+void repeat_over_tiles(Region& region, const Grid& grid, Wraps wraps) {
+  // A shape that spans more tiles than this is meant as a half of the world, which its nearest copies cover.
+  constexpr double kMostTiles = 8;
+  const auto repeat = [&](double Vec2::*axis, double period) {
+    std::vector<Part> copies;
+    for (const Part& part : region.parts) {
+      Range span{INFINITY, -INFINITY};
+      for (const Ring& ring : part.solids) {
+        for (const Vec2 point : ring) span = {std::min(span.low, point.*axis), std::max(span.high, point.*axis)};
+      }
+      double first = std::floor(span.low / period + 1e-9);
+      const double tiles = std::max(std::ceil(span.high / period - 1e-9) - first, 1.0);
+      if (tiles > kMostTiles) first = std::clamp(-kMostTiles / 2, first, first + tiles - kMostTiles);
+      for (int tile = 0; tile < std::min(tiles, kMostTiles); ++tile) {
+        Part& copy = copies.emplace_back(part);
+        for (std::vector<Ring>* rings : {&copy.solids, &copy.holes}) {
+          for (Ring& ring : *rings) {
+            for (Vec2& point : ring) point.*axis -= (first + tile) * period;
+          }
+        }
+      }
+    }
+    region.parts = std::move(copies);
+  };
+  if (wraps.east_west) repeat(&Vec2::x, grid.width);
+  if (wraps.north_south) repeat(&Vec2::y, grid.height);
 }
 
 }  // namespace ripplebake

@@ -23,4 +23,7 @@ struct Region {
 // bounds the memory.
 Region outline_of(const Boundary& boundary, const Grid& grid, std::size_t shapes = 1);
 
+// Adds the copies of its parts that reach into the domain from the tiles round it, on each axis that wraps.
+void repeat_over_tiles(Region& region, const Grid& grid, Wraps wraps);
+
 }  // namespace ripplebake

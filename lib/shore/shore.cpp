@@ -47,15 +47,21 @@ struct Outlines {
   std::vector<Region> regions;
 };
 
-}  // namespace
+// How meshes are cut. With no surface, they are left out.
+struct Cut {
+  SurfaceAt surface;
+  bool must_cut_all = true;
+};
 
-std::string Shore::notes_as_clauses() const {
-  std::string clauses;
-  for (const std::string& note : notes) clauses += "; " + note;
-  return clauses;
+// Of the levels that the scene gives the water.
+double highest_level(const Scene& scene) {
+  double level = scene.water.level;
+  for (std::size_t i = 0; scene.flow && i < scene.flow->outlets.size(); ++i)
+    level = std::max(level, scene.flow->outlets[i].level.value_or(level));
+  return level;
 }
 
-Shore find_shore(const Scene& scene) {
+Shore shore_of(const Scene& scene, std::optional<Terrain> terrain, const Cut& cut) {
   Problems problems;
   const auto reading = [&](const std::string& pointer, const auto& read) {
     try {
@@ -69,10 +75,9 @@ Shore find_shore(const Scene& scene) {
   std::vector<Shoreline> waters;
   std::vector<Region> regions;
   std::map<double, Outlines> absorbing;
-  std::optional<Terrain> terrain;
   if (scene.terrain) {
     reading("/terrain/file", [&] {
-      terrain.emplace(*scene.terrain, scene.texels);
+      if (!terrain) terrain.emplace(*scene.terrain, scene.texels, highest_level(scene));
       notes.push_back(terrain->note());
       if (!scene.flow) waters.push_back(terrain->water_below(scene.water.level, scene.texels, scene.wraps));
     });
@@ -86,12 +91,14 @@ Shore find_shore(const Scene& scene) {
               [&] { waters.push_back(trace_mask(read_image(mask->file), *mask, boundary.invert, scene, notes)); });
     } else if (const auto* mesh = std::get_if<MeshBoundary>(&boundary.form)) {
       reading(fmt::format("/boundaries/{}/file", i), [&] {
-        regions.push_back(section_of(*mesh, scene.water.level, scene.texels, notes));
-        regions.back().invert = boundary.invert;
+        Region section = cut.surface ? section_of(*mesh, cut.surface, cut.must_cut_all, scene.texels, notes) : Region{};
+        section.invert = boundary.invert;
+        if (!section.parts.empty()) regions.push_back(std::move(section));
       });
     } else {
       regions.push_back(outline_of(boundary, scene.texels, scene.boundaries.size()));
     }
+    if (regions.size() > regions_before) repeat_over_tiles(regions.back(), scene.texels, scene.wraps);
     if (boundary.absorb == 0) continue;
     if (waters.size() > waters_before) absorbing[boundary.absorb].waters.push_back(waters.back());
     if (regions.size() > regions_before) absorbing[boundary.absorb].regions.push_back(regions.back());
@@ -104,6 +111,23 @@ Shore find_shore(const Scene& scene) {
   for (auto& [share, outlines] : absorbing)
     shore.absorbers.push_back({share, merge(std::move(outlines.waters), outlines.regions, scene.texels)});
   return shore;
+}
+
+}  // namespace
+
+std::string Shore::notes_as_clauses() const {
+  std::string clauses;
+  for (const std::string& note : notes) clauses += "; " + note;
+  return clauses;
+}
+
+Shore find_shore(const Scene& scene) {
+  return shore_of(scene, std::nullopt, scene.flow ? Cut{} : Cut{[&](Vec2 /*at*/) { return scene.water.level; }});
+}
+
+Shore find_shore(const Scene& scene, const Shore& earlier, const Stream& river, bool is_solved) {
+  const auto surface = [&](Vec2 at) { return blend_at(river.surface, scene.texels.to_cells(at)); };
+  return shore_of(scene, earlier.terrain, {surface, is_solved});
 }
 
 void flood(Shore& shore, Stream stream, Shoreline line, const Scene& scene) {

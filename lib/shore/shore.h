@@ -34,8 +34,12 @@ struct Shore {
 // and for a scene with no water.
 Shore find_shore(const Scene& scene);
 
-// With `flow`, that is only what the boundaries leave. This then makes it the solved river's, whose outline is `line`.
-// Throws InputError if that has no water.
+// That cuts meshes at `water.level`, or leaves them out if there is a river. This cuts them at a river's surface. Only
+// a solved one must cut every mesh. The terrain is taken from `earlier`.
+Shore find_shore(const Scene& scene, const Shore& earlier, const Stream& river, bool is_solved);
+
+// With `flow`, either is only what the boundaries leave. This then makes it the solved river's, whose outline is
+// `line`. Throws InputError if that has no water.
 void flood(Shore& shore, Stream stream, Shoreline line, const Scene& scene);
 
 // The rest of a Shore, from its line. Specks are removed first.

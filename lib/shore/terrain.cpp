@@ -11,6 +11,7 @@
 #include "shore/contour.h"
 #include "shore/mesh_bed.h"
 #include "shore/resample.h"
+#include "shore/terraces.h"
 
 namespace ripplebake {
 namespace {
@@ -58,11 +59,34 @@ Image read_samples(const TerrainSource& source, const Grid& texels, std::string&
 
 }  // namespace
 
-Terrain::Terrain(const TerrainSource& source, const Grid& texels)
+Terrain::Terrain(const TerrainSource& source, const Grid& texels, double water_level)
     : source_(source), image_(read_samples(source, texels, note_)) {
   no_data_ = source.no_data ? image_.sample_of(*source.no_data) : image_.no_data;
   choose_channel();
+  choose_units(water_level);
   survey();
+  if (image_.type() != SampleType::u8 || level_) return;
+  image_ = without_terraces(image_, source_.channel, no_data_, (water_level - source_.offset) / source_.scale);
+  source_.channel = Channel::red;
+  note_ += "; the steps between its 256 codes were smoothed away";
+}
+
+// A plain picture spans 1 m. That is a fair bed for a pond, but no one means it for water that stands far above it.
+void Terrain::choose_units(double water_level) {
+  constexpr double kHighestPondLevel = 4;  // m
+  if (source_.names_scale) return;
+  has_own_units_ = image_.elevations.has_value();
+  if (has_own_units_) {
+    source_.scale = image_.elevations->scale;
+    source_.offset += image_.elevations->offset;
+  } else if (image_.full_scale != 1 && (std::min(water_level, water_level - source_.offset) > kHighestPondLevel ||
+                                        water_level < std::min(source_.offset, 0.0) - kHighestPondLevel)) {
+    throw InputError(
+        "{}: the file does not say how high its samples are, so it would span only {:g} to {:g} m, for water at {:g} "
+        "m; "
+        "give terrain.scale, the metres from black to white",
+        source_.file.string(), source_.offset, source_.offset + 1, water_level);
+  }
 }
 
 void Terrain::choose_channel() {
@@ -117,7 +141,8 @@ void Terrain::survey() {
 
   const std::array ends = {source_.offset + source_.scale * lowest, source_.offset + source_.scale * highest};
   note_ = fmt::format("terrain {} spans {:g} to {:g} m", note_, std::min(ends[0], ends[1]), std::max(ends[0], ends[1]));
-  if (image_.full_scale != 1)
+  if (lowest == highest && missing == 0) level_ = ends[0];
+  if (image_.full_scale != 1 && !has_own_units_)
     note_ += fmt::format(", its samples counted as shares of {:.0f}",
                          std::exp2(std::round(std::log2(image_.full_scale + 1.0))) - 1);
   if (missing == 0) return;

@@ -13,7 +13,14 @@ namespace ripplebake {
 class Terrain {
  public:
   // Throws InputError, naming the file and the cause.
-  Terrain(const TerrainSource& source, const Grid& texels);
+  Terrain(const TerrainSource& source, const Grid& texels, double water_level);
+
+  // With the scale and offset that it was read by.
+  const TerrainSource& source() const { return source_; }
+  // Whether those are the file's own.
+  bool has_own_units() const { return has_own_units_; }
+  // Its elevation in metres, if that is the same all over.
+  std::optional<double> level() const { return level_; }
 
   // Says how the file was read, and the elevations that it came to.
   const std::string& note() const { return note_; }
@@ -24,6 +31,7 @@ class Terrain {
 
  private:
   void choose_channel();
+  void choose_units(double water_level);
   void survey();
   bool is_missing(float sample) const;
   // Metres above `datum`, or NaN.
@@ -33,6 +41,8 @@ class Terrain {
   std::string note_;
   Image image_;
   std::optional<float> no_data_;  // as the image's samples count
+  bool has_own_units_ = false;
+  std::optional<double> level_;
 };
 
 }  // namespace ripplebake

@@ -61,6 +61,8 @@ std::vector<std::unique_ptr<Ambient>> make_ambient(const AmbientContext& context
 
 void check_ambient(Scene& scene, const WavePlan& plan) {
   const auto warn = [&](std::size_t source, const std::string& key, const std::string& cause) {
+    // With no depth every wave is too short, and the flat maps say why.
+    if (is_too_shallow_for_waves(scene)) return;
     scene.warnings.push_back(scene.origins.place(fmt::format("/sources/{}{}", source, key)) + ": " + cause);
   };
   const double texel = coarser_side(scene.texels);

@@ -22,11 +22,15 @@ class AmbientDrive {
     Levels heights;
   };
 
+  void start_on_river(Drive& drive, double since, double strength, Levels state) const;
+
   Device& device_;
   Layout cells_;
   double step_;
   double older_gain_;  // the older level is damped once more before it is used
   bool starts_whole_;  // a head start, which a lap that is summed must not have, as every lap would get it
+  bool rides_current_;
+  int steps_to_set_in_ = 0;
   BufferKeeper keep_;
   std::vector<Drive> drives_;
   bool has_begun_ = false;

@@ -10,6 +10,10 @@ namespace ripplebake {
 // the domain: negative on land, and 0 where there is no data.
 Raster<float> depths_on(const Grid& grid, const Scene& scene, const Shore& shore);
 
+// m. The scene's depth is never less, even where the terrain lies at the water's level.
+inline constexpr float kLeastDepth = 1e-4f;
+inline bool is_too_shallow_for_waves(const Scene& scene) { return scene.terrain && scene.water.depth <= kLeastDepth; }
+
 struct Bed {
   Raster<float> true_depths;  // m, by cell, margins included
   // The same, but no deeper than the longest waves can feel, which bounds the series; never zero; and at most twice

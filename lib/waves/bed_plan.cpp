@@ -1,7 +1,8 @@
 // Over terrain a step takes P = F(A) C(L) / root^2. F is the gravity waves' squared turn at the greatest depth, and
 // the operator A makes it right at every other. C is a correction by wavelength alone, for all that is left: surface
 // tension, the grid's own dispersion, and the difference between the squared turn and 4 sin^2(turn / 2). Both factors
-// are symmetric and positive, so their product has real, positive frequencies.
+// are symmetric and positive, so their product has real, positive frequencies. A river needs the step as
+// a factor times its own transpose, so there it is their square roots that are fitted.
 #include "waves/bed_plan.h"
 
 #include <numeric>
@@ -9,6 +10,7 @@
 #include "core/error.h"
 #include "waves/dispersion.h"
 #include "waves/refinement.h"
+#include "waves/riding_stepper.h"
 #include "waves/stencil_spectrum.h"
 
 namespace ripplebake {
@@ -16,20 +18,29 @@ namespace {
 
 // The most that P may be over a level bed. A rough one can raise it by a tenth, and viscosity needs 0.3 of the 4.
 constexpr double kMostP = 3.3;
+// On a river, B^2 must be under 4. Its gradient may be 1.5 times the Laplacian in the square, and it is multiplied by
+// the offset for the current's lag. So this bounds the largest F times the largest C.
+constexpr double kMostRidingP = 4 / 1.5 / square(1 + square(kLongestCarry) / 8);
 constexpr double kLongestBedTurn = 2;
+constexpr double kFinestTolerance = 1e-5;  // in frequency, below which floats would not keep it
 
 class BedPlanner {
  public:
-  BedPlanner(const StepNeeds& needs, const Bed& bed)
+  BedPlanner(const StepNeeds& needs, const Bed& bed, const Stream* river)
       : needs_(needs),
         bed_(bed),
+        river_(river),
+        power_(river != nullptr ? 0.5 : 1),
         water_(with_depth(needs.scene.water, bed.deepest)),
         stencil_(needs.cells, needs.is_cut) {
     const std::vector<double> phases = needs.excitation.error_weights(band_samples(needs.excitation)).frequency;
     phase_watched_ = std::sqrt(std::accumulate(phases.begin(), phases.end(), 0.0));
-    // What keeps heights within about 2%. But the equation itself holds only on gentle slopes, so there is a limit to
-    // what is worth having.
-    tolerance_ = std::clamp(0.015 / phase_watched_, 0.0008, 0.002);
+    // Over a bed that is nearly level, heights are kept within about 1%, as over one that is. Elsewhere the equation
+    // itself holds only on gentle slopes, so there is a limit to what is worth having: up to 4% from each series.
+    const bool is_nearly_level = bed.usual_depths[1] > 0.9 * bed.usual_depths[7] && river == nullptr;
+    const double least = is_nearly_level ? 0 : std::min(0.04 / phase_watched_, 0.0008);
+    tolerance_ =
+        std::clamp((is_nearly_level ? 0.006 : 0.015) / phase_watched_, std::max(least, kFinestTolerance), 0.002);
     list_waves();
     gravity_waves_ = fit_gravity_waves();
   }
@@ -38,6 +49,7 @@ class BedPlanner {
     // Viscosity is one explicit term, which must take little in a step.
     double longest = std::min({kLongestBedTurn / angular_frequency(water_, shortest_k_),
                                0.15 / (4 * water_.viscosity * stencil_.largest_eigenvalue()), 2 / water_.damping});
+    if (river_ != nullptr) longest = std::min(longest, longest_riding_step());
     // No correction by wavelength can suit every depth, however short the step.
     const double goal = std::max(tolerance_, 1.3 * fit_correction(1e-3 * longest, 0).error);
     for (int tries = 0; tries < 40; ++tries) {
@@ -52,7 +64,8 @@ class BedPlanner {
       plan.weights = stencil_.series_weights();
       plan.correction = correction.series;
       plan.advance = gravity_waves_;
-      for (double& coefficient : plan.advance.coefficients) coefficient *= square(plan.step);
+      for (double& coefficient : plan.advance.coefficients) coefficient *= std::pow(plan.step, 2 * power_);
+      plan.rides_current = river_ != nullptr;
       plan.predicted_error = std::hypot(phase_watched_ * std::hypot(tolerance_, correction.error),
                                         anisotropy_error(water_, needs_.excitation, needs_.cells));
       return plan;
@@ -74,10 +87,31 @@ class BedPlanner {
     double error = INFINITY;  // root-mean-square, in frequency
   };
 
+  // The current must not outrun its carrying, nor turn a typical wave by so much in a step that it lags.
+  double longest_riding_step() const {
+    constexpr double kTypicalCarry = 0.5;  // rad
+    const double speed = river_->usual_top_speed();
+    return std::min({kLongestCarry / kCarryPerCell * std::min(stencil_.dx(), stencil_.dy()) / speed,
+                     kTypicalCarry / (speed * needs_.excitation.typical_wavenumber()),
+                     std::sqrt(0.75 * kMostRidingP / uncorrected(1, water_.depth))});
+  }
+
+  // F's series is fitted to it, or on a river to its root times that of the kernels' operator, with their sign.
+  double as_fitted(double f, double mu) const { return river_ != nullptr ? -std::sqrt(4 * mu * f) : f; }
+  double from_fitted(double value, double mu) const {
+    return river_ != nullptr ? -value * std::abs(value) / (4 * mu) : value;
+  }
+
   // What F gives, in 1/s^2.
   double uncorrected(double mu, double depth) const {
     const double k = std::sqrt(mu * stencil_.largest_eigenvalue());
     return water_.gravity * k * std::tanh(k * depth);
+  }
+
+  std::vector<double> f_at(const Series& series, const std::vector<double>& mu) const {
+    std::vector<double> values = series.at(mu);
+    for (std::size_t i = 0; i < mu.size(); ++i) values[i] = from_fitted(values[i], mu[i]);
+    return values;
   }
 
   // How much the curve matters at an angle: fully once a twentieth of the energy lies below it. The longest waves take
@@ -100,15 +134,16 @@ class BedPlanner {
       std::vector<double> weights;
       for (const double phi : sample_angles(count)) {
         mu.push_back(share_at_angle(phi));
-        targets.push_back(uncorrected(mu.back(), water_.depth));
+        targets.push_back(as_fitted(uncorrected(mu.back(), water_.depth), mu.back()));
         const double share = phi < band ? interest_at(phi) * kPi / count / (phi + knee) / std::log1p(band / knee) : 0;
         constexpr double kBeyondBand = 0.02;  // the relative error allowed there
-        weights.push_back(std::sqrt(share / square(2 * tolerance_) + 1 / square(kBeyondBand) / count) / targets.back());
+        weights.push_back(std::sqrt(share / square(2 * tolerance_) + 1 / square(kBeyondBand) / count) /
+                          (power_ * std::abs(targets.back())));
       }
       SeriesFit fit(mu, weights, targets, 0);
       do fit.add_term();
       while (fit.error() > 1 && !fit.is_full());
-      const std::vector<double> fitted = fit.series().at(mu);
+      const std::vector<double> fitted = f_at(fit.series(), mu);
       if (fit.error() <= 1 && *std::min_element(fitted.begin(), fitted.end()) > 0) return fit.series();
     }
     throw Failure("this terrain is too deep for its resolution");
@@ -139,7 +174,7 @@ class BedPlanner {
 
   double correction_for(const Wave& wave, double step) const {
     const double turn = std::min(wave.frequency * step, kPi);
-    return square(2 * std::sin(turn / 2) / step) / uncorrected(wave.mu, wave.depth);
+    return std::pow(square(2 * std::sin(turn / 2) / step) / uncorrected(wave.mu, wave.depth), power_);
   }
 
   // With the fewest terms that are stable and reach the goal, or else the best that is stable.
@@ -151,7 +186,7 @@ class BedPlanner {
     for (const Wave& wave : waves_) {
       mu.push_back(wave.mu);
       targets.push_back(correction_for(wave, step));
-      weights.push_back(std::sqrt(wave.share) / (2 * tolerance_ * targets.back()));
+      weights.push_back(std::sqrt(wave.share) / (2 * power_ * tolerance_ * targets.back()));
     }
     const double constant = mu.empty() ? 1 : targets[std::min_element(mu.begin(), mu.end()) - mu.begin()];
     // Everywhere else it need only be roughly right, and shorter waves must be held back from turning too far.
@@ -165,7 +200,8 @@ class BedPlanner {
     mu.push_back(1);
     targets.push_back(targets.back());
     weights.push_back(weights.back());
-    const std::vector<double> deepest = gravity_waves_.at(mu);
+    const std::vector<double> deepest = f_at(gravity_waves_, mu);
+    const double largest_f = *std::max_element(deepest.begin(), deepest.end());
 
     Correction best;
     SeriesFit fit(mu, weights, targets, constant);
@@ -177,8 +213,10 @@ class BedPlanner {
       bool is_stable = true;
       double error = 0;
       for (std::size_t i = 0; i < mu.size(); ++i) {
-        is_stable = is_stable && fitted[i] > 0.3 * targets[i] && fitted[i] * deepest[i] * square(step) < kMostP;
-        if (i < waves_.size()) error += waves_[i].share * square((fitted[i] / targets[i] - 1) / 2);
+        const bool is_bounded = river_ != nullptr ? square(fitted[i] * step) * largest_f < kMostRidingP
+                                                  : fitted[i] * deepest[i] * square(step) < kMostP;
+        is_stable = is_stable && fitted[i] > 0.3 * targets[i] && is_bounded;
+        if (i < waves_.size()) error += waves_[i].share * square((fitted[i] / targets[i] - 1) / (2 * power_));
       }
       if (is_stable && std::sqrt(error) < best.error) best = {fit.series(), std::sqrt(error)};
     }
@@ -187,6 +225,8 @@ class BedPlanner {
 
   const StepNeeds& needs_;
   const Bed& bed_;
+  const Stream* river_;
+  double power_;  // to which F and C are raised in their fits
   Water water_;
   StencilSpectrum stencil_;
   double phase_watched_;  // rad
@@ -198,6 +238,8 @@ class BedPlanner {
 
 }  // namespace
 
-StepPlan plan_bed_steps(const StepNeeds& needs, const Bed& bed) { return BedPlanner(needs, bed).plan(); }
+StepPlan plan_bed_steps(const StepNeeds& needs, const Bed& bed, const Stream* river) {
+  return BedPlanner(needs, bed, river).plan();
+}
 
 }  // namespace ripplebake

@@ -10,7 +10,7 @@
 
 namespace ripplebake {
 
-// Carries fields on a grid downstream.
+// Carries foam downstream, and adds to the drift. RidingStepper carries the waves themselves.
 class Current {
  public:
   // `device` must outlive it. `wet` is on the grid.

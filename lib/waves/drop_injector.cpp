@@ -8,9 +8,11 @@
 
 namespace ripplebake {
 
-DropInjector::DropInjector(Device& device, const Scene& scene, const WavePlan& plan, Stepper& stepper)
+DropInjector::DropInjector(Device& device, const Scene& scene, const WavePlan& plan, Stepper& stepper,
+                           EnergyGuard& guard)
     : device_(device),
       wet_(plan.water),
+      guard_(guard),
       schedule_(scene, plan.first_time, 1e-6 * std::min(plan.steps.step, 1 / scene.time.fps)),
       maker_(scene, plan),
       downpour_(device, scene, plan, stepper),
@@ -24,6 +26,7 @@ bool DropInjector::inject(double until, double time, Levels state) {
   schedule_.take_until(until, [&](const Drop& drop, std::size_t /*source*/) {
     const Cell texel = wet_.texels.grid.cell_at(drop.position);
     if (wet_.wet_texels.at(texel.x, texel.y) == 0) return;
+    guard_.allow_drop(drop);
     if (!downpour_.can_take(drop)) {
       alone.push_back(drop);
       if (alone.size() == kMostHeld) make_patches(std::exchange(alone, {}), time);

@@ -5,6 +5,7 @@
 #include "waves/downpour.h"
 #include "waves/drop_patch.h"
 #include "waves/drop_schedule.h"
+#include "waves/energy_guard.h"
 
 namespace ripplebake {
 
@@ -14,7 +15,7 @@ namespace ripplebake {
 class DropInjector {
  public:
   // All must outlive it.
-  DropInjector(Device& device, const Scene& scene, const WavePlan& plan, Stepper& stepper);
+  DropInjector(Device& device, const Scene& scene, const WavePlan& plan, Stepper& stepper, EnergyGuard& guard);
 
   // Adds the drops that have fallen since the last call and by `until`, as they stand at `time`, the step's end.
   // False if there were none. The state's ghosts are left wrong.
@@ -29,6 +30,7 @@ class DropInjector {
 
   Device& device_;
   const WetCells& wet_;
+  EnergyGuard& guard_;
   DropSchedule schedule_;
   PatchMaker maker_;
   Downpour downpour_;

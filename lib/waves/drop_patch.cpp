@@ -98,9 +98,13 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
       const double gain = texel_filter(texel_, k) * std::exp(std::min(sharpening * k * k, 50.0));
       const double viscous = viscous_decay(water_, k);
       targets[0][i] = gain * std::exp(-viscous * age) * std::cos(waves.frequency[i] * age);
-      targets[1][i] =
-          gain * std::exp(std::min(-viscous * older_viscous_age, 1.0)) * std::cos(waves.frequency[i] * (age - gap)) -
-          targets[0][i];
+      const double frequency = waves.frequency[i];
+      // On a river the older level is a pressure, which in the next step gives the drop the speed that it should have.
+      const double older =
+          plan_.rides_current
+              ? std::sin(frequency * (age - gap / 2)) / (2 * std::sin(std::min(frequency * gap, kPi) / 2))
+              : std::exp(std::min(-viscous * older_viscous_age, 1.0)) * std::cos(frequency * (age - gap));
+      targets[1][i] = gain * older - targets[0][i];
       weights[0][i] = square(drop_spectrum(drop.shape, radius, k)) * k * waves.k_step(i);
       energy += weights[0][i] * square(gain);
       lasting[i] = is_viscous ? weights[0][i] * std::exp(-2 * viscous * watched) : 0;
@@ -111,13 +115,16 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
       weights[0][i] = std::sqrt(weights[0][i] / energy + lasting[i] / std::max(lasting_energy, 1e-6 * energy) + kink +
                                 1e-7 / count);
       // An error in the difference between the levels is a velocity, which a slow wave turns into more height.
-      weights[1][i] = weights[0][i] / std::min(waves.frequency[i] * gap, 0.7);
+      weights[1][i] = plan_.rides_current ? weights[0][i] : weights[0][i] / std::min(waves.frequency[i] * gap, 0.7);
     }
 
     LevelSeries series;
     bool fitted = true;
     for (int level = 0; level < 2; ++level) {
-      SeriesFit fit(waves.mu, weights[level], targets[level], level == 0 ? 1 : 0);
+      SeriesFit fit(waves.mu, weights[level], targets[level],
+                    level == 0            ? 1
+                    : plan_.rides_current ? age / gap - 1.5
+                                          : 0);
       do fit.add_term();
       while (fit.error() > kTolerance && !fit.is_full());
       fitted = fitted && fit.error() <= kTolerance;
@@ -127,7 +134,7 @@ PatchMaker::LevelSeries PatchMaker::fit_levels(const Drop& drop, const Seed& see
     }
     if (!fitted && count < most_samples) continue;
     // The second fit was of the older level's difference from the newer.
-    series[1].constant = series[0].constant;
+    series[1].constant += series[0].constant;
     series[1].coefficients.resize(std::max(series[0].coefficients.size(), series[1].coefficients.size()));
     for (std::size_t j = 0; j < series[0].coefficients.size(); ++j)
       series[1].coefficients[j] += series[0].coefficients[j];
@@ -198,8 +205,9 @@ DropPatch PatchMaker::make(const Drop& drop, double age) const {
   const auto device = make_cpu_device(size > kCellsWorthSharing ? Threading::all_threads : Threading::calling_thread);
   for (int level = 0; level < 2; ++level) {
     // The leapfrog keeps its older level already damped by one sweep.
-    const double scale =
-        level == 1 && plan_.recurrence == Recurrence::series ? std::exp(water_.damping * plan_.step) : 1;
+    const double scale = level == 1 && plan_.recurrence == Recurrence::series && !plan_.rides_current
+                             ? std::exp(water_.damping * plan_.step)
+                             : 1;
     const std::vector<float> coefficients = sweep_coefficients(series[level], scale);
     apply_series(*device, basin,
                  {.newer = field(0),

@@ -97,7 +97,8 @@ Losses find_losses(const Scene& scene, const Shore& shore, const Excitation& exc
   const Grid picture = grid.picture_cells();
   const Cell corner = grid.corner(grid.refinement);
   const double fastest = std::max(group_speed(scene.water, excitation.lowest_wavenumber(kNeglectedEnergy)),
-                                  group_speed(scene.water, excitation.band_edge()));
+                                  group_speed(scene.water, excitation.band_edge())) +
+                         (shore.stream ? shore.stream->usual_top_speed() : 0);
   Losses losses;
   losses.by_column = sponge_rates(corner.x, picture.width, cells.width - picture.width - corner.x, cells.dx(),
                                   grid.wraps.east_west ? 0 : fastest);

@@ -16,6 +16,7 @@ struct Losses {
   Raster<float> by_shore;  // by cell; empty if no shore takes any
 
   double at_shore(int x, int y) const { return by_shore.values.empty() ? 0 : by_shore.at(x, y); }
+  double at(int x, int y) const { return by_column[x] + by_row[y] + at_shore(x, y); }
   bool is_none() const;
 };
 

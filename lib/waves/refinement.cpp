@@ -54,7 +54,7 @@ double grid_error(const Scene& scene, const Excitation& excitation, const Grid& 
                                               kCellsPerWavelength / (2 * kPi)));
 }
 
-Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
+Refinement choose_refinement(const Scene& scene, const Excitation& excitation, int least) {
   // Work grows as the cube of the refinement, so only small grids can afford it for its own sake. Making cells
   // square cures a larger error, and may take more.
   constexpr double kAffordableCells = 512 * 512;
@@ -69,14 +69,19 @@ Refinement choose_refinement(const Scene& scene, const Excitation& excitation) {
   const double affordable = stretch < 1.01 ? kAffordableCells : std::max(kAffordableToSquare, 2 * cells);
 
   const auto error_on = [&](const Grid& grid) { return grid_error(scene, excitation, grid); };
+  const auto cut_into = [&](int finer, double coarser) {
+    const Vec2 times = aspect >= 1 ? Vec2{coarser, 1.0 * finer} : Vec2{1.0 * finer, coarser};
+    return Refinement{texels.width == 1 ? 1 : static_cast<int>(times.x),
+                      texels.height == 1 ? 1 : static_cast<int>(times.y)};
+  };
+  if (least > 0) return cut_into(least, std::round(least * stretch));
   Refinement best;
   double least_error = error_on(texels);
   for (int finer = 1; finer <= kMostOnFinerAxis && least_error > kGoodEnough; ++finer) {
     const double coarser = std::min(std::round(finer * stretch), std::floor(affordable / cells / finer));
-    const Vec2 times = aspect >= 1 ? Vec2{coarser, 1.0 * finer} : Vec2{1.0 * finer, coarser};
-    if (coarser < finer || std::max(times.x * texels.width, times.y * texels.height) > limits::kTexelsPerSide) break;
-    const Refinement tried{texels.width == 1 ? 1 : static_cast<int>(times.x),
-                           texels.height == 1 ? 1 : static_cast<int>(times.y)};
+    const Refinement tried = cut_into(finer, coarser);
+    if (coarser < finer || std::max(tried.across * texels.width, tried.down * texels.height) > limits::kTexelsPerSide)
+      break;
     const double error = error_on(texels.refined(tried.across, tried.down));
     if (error < 0.7 * least_error) {
       best = tried;

@@ -23,8 +23,8 @@ bool is_too_oblong(const Grid& cells);
 double grid_error(const Scene& scene, const Excitation& excitation, const Grid& cells);
 
 // The fewest cells that make that error small, or the best that is affordable. Small textures get finer cells,
-// and oblong texels get squarer ones.
-Refinement choose_refinement(const Scene& scene, const Excitation& excitation);
+// and oblong texels get squarer ones. A texel's shorter side has `least` cells if that is not 0, whatever it costs.
+Refinement choose_refinement(const Scene& scene, const Excitation& excitation, int least);
 
 // Wavenumbers at which to judge a grid, evenly up to the band's edge.
 std::vector<double> band_samples(const Excitation& excitation);

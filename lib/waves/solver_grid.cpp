@@ -19,6 +19,8 @@ std::vector<int> real_cells(int size, int copies) {
   return real;
 }
 
+}  // namespace
+
 bool has_water_along(Side side, const WaterMask& wet) {
   const bool is_column = side == Side::west || side == Side::east;
   for (int i = 0; i < (is_column ? wet.height : wet.width); ++i) {
@@ -28,8 +30,6 @@ bool has_water_along(Side side, const WaterMask& wet) {
   }
   return false;
 }
-
-}  // namespace
 
 Grid SolverGrid::texels() const {
   const int across = margin(Side::west) + margin(Side::east);

@@ -43,6 +43,9 @@ struct SolverGrid {
   }
 };
 
+// Whether any texel on that side of the picture is wet.
+bool has_water_along(Side side, const WaterMask& wet);
+
 // With `sponge` metres outside each open edge, or the least margin. Throws InputError if that is too many texels.
 SolverGrid choose_grid(const Scene& scene, Refinement refinement, double sponge, const WaterMask& wet);
 

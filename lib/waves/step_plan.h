@@ -26,8 +26,10 @@ struct StepPlan {
   Series advance;
   Series viscous;
 
-  // Over terrain, `advance` is the F of bed_plan.cpp, and this is its C.
+  // Over terrain, `advance` is the F of bed_plan.cpp, and this is its C. On a river, which RidingStepper steps, the
+  // coefficients of `advance` sum to the root of F over the kernels' operator, and this is the root of C.
   Series correction;
+  bool rides_current = false;
 
   // With the leapfrog, a step is this many five-point sweeps.
   int leapfrog_sweeps = 0;

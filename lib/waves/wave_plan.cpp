@@ -56,30 +56,26 @@ void fit_course_to_cells(Scene& scene, const Grid& cells) {
 
 }  // namespace
 
-WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet) {
+WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet, int least_refinement) {
   if (scene.has_uneven_bed()) {
     if (scene.water.model == WaveModel::classic) {
       throw InputError("{}: the classic model has one speed, so it cannot feel the terrain; use \"dispersive\"",
                        scene.origins.place("/water/model"));
     }
     const Raster<float> depths = depths_on(scene.texels, scene, shore);
-    float deepest = 1e-4f;
+    float deepest = kLeastDepth;
     for (std::size_t i = 0; i < depths.values.size(); ++i)
       deepest = std::max(deepest, depths.values[i] * wet.values[i]);
     scene.water.depth = deepest;
   }
   WavePlan plan;
-  const auto is_walled = [&](bool wraps, Side first, Side second) {
-    return !wraps && !(scene.is_open(first) && scene.is_open(second));
-  };
-  plan.carries_ambient = scene.has_uneven_bed() || has_land(shore, wet) ||
-                         is_walled(scene.wraps.east_west, Side::west, Side::east) ||
-                         is_walled(scene.wraps.north_south, Side::south, Side::north);
+  plan.carries_ambient = scene.has_uneven_bed() || has_land(shore, wet) || scene.has_wall();
   plan.standing = find_standing_pressures(scene, shore);
   plan.stream = shore.stream;
   plan.excitation = Excitation(scene, plan.carries_ambient, plan.standing);
   const double sponge = plan.is_still() ? 0 : sponge_width(plan.excitation);
-  if (const std::shared_ptr<CoarseWater> coarse = coarsen(scene, shore, wet, plan.excitation)) {
+  if (const std::shared_ptr<CoarseWater> coarse =
+          least_refinement > 0 ? nullptr : coarsen(scene, shore, wet, plan.excitation)) {
     coarse->plan = plan;
     coarse->plan.grid = choose_grid(coarse->scene, {}, sponge, coarse->wet);
     // Only light comes from the water outside the picture.
@@ -87,7 +83,7 @@ WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet) {
     plan.coarse = coarse;
     return plan;
   }
-  plan.grid = choose_grid(scene, choose_refinement(scene, plan.excitation), sponge, wet);
+  plan.grid = choose_grid(scene, choose_refinement(scene, plan.excitation, least_refinement), sponge, wet);
   if (scene.has_uneven_bed() && !plan.is_still() && is_too_oblong(plan.grid.picture_cells())) {
     throw InputError("{}: these texels are too oblong for waves over terrain; give one number, which makes them square",
                      scene.origins.place("/domain/resolution"));
@@ -119,7 +115,7 @@ void plan_waves(WavePlan& plan, Scene& scene, const Shore& shore, const WaterMas
       scene.time.loops ? scene.time.start - run_in(scene, plan) : first_motion(scene, lead, !plan.standing.empty());
   const double before = scene.time.start - plan.first_time;
   const StepNeeds needs{scene, plan.excitation, plan.grid.cells(), plan.water.is_cut(), before + scene.time.length()};
-  plan.steps = plan.bed.is_level() ? plan_steps(needs) : plan_bed_steps(needs, plan.bed);
+  plan.steps = plan.bed.is_level() ? plan_steps(needs) : plan_bed_steps(needs, plan.bed, plan.stream.get());
   plan.first_step = static_cast<std::int64_t>(std::floor(-before / plan.steps.step + (scene.time.loops ? 1e-6 : 0)));
   plan.last_step = plan.steps.step_reaching(scene.time.frames - (scene.time.loops ? 0 : 1));
   plan.step_count = static_cast<double>(std::max<std::int64_t>(plan.last_step - plan.first_step, 0));

@@ -47,7 +47,8 @@ struct WavePlan {
 };
 
 // Enough of a plan to know the memory that it needs. Over terrain, it sets the scene's depth to the greatest.
-WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet);
+// With a `least_refinement`, it has so many cells to the shorter side of a texel.
+WavePlan size_waves(Scene& scene, const Shore& shore, const WaterMask& wet, int least_refinement = 0);
 
 // The rest. It may add notes and warnings to the scene, and fit a followed boat's course to the cells.
 // Throws InputError for a scene that cannot be solved.

@@ -15,7 +15,8 @@ WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan)
       plan_(plan),
       stepper_(device, scene.water, plan),
       cells_(stepper_.basin().cells()),
-      injector_(device, scene, plan, stepper_),
+      guard_(device, scene, plan),
+      injector_(device, scene, plan, stepper_, guard_),
       ambient_({device, scene, plan}),
       movers_(find_movers(scene, plan.bed, plan.water.cells.grid)),
       stamper_(device, plan.water.cells),
@@ -33,14 +34,11 @@ WaveSolver::WaveSolver(Device& device, const Scene& scene, const WavePlan& plan)
     movers_.push_back({at, 0, rock.pressure.spread.x});
   }
   pressures_.resize(movers_.size());
-  if (plan.stream) {
-    current_.emplace(device, scene, *plan.stream, plan.water.cells.grid, plan.water.wet);
-    spare_ = keep_(allocate_floats(device, cells_));
-  }
+  if (plan.steps.rides_current) riding_.emplace(device, scene, plan, stepper_);
   const Losses& losses = plan.losses;
-  if (losses.is_none()) return;
+  if (losses.is_none() || riding_) return;
   kept_ = keep_(upload_field(device, tabulate<float>(cells_.width, cells_.height, [&](int x, int y) {
-                               const double rate = losses.by_column[x] + losses.by_row[y] + losses.at_shore(x, y);
+                               const double rate = losses.at(x, y);
                                return rate == 0 ? 1 : std::exp(-rate * plan.steps.step);
                              })));
 }
@@ -59,6 +57,7 @@ Vec2 WaveSolver::whole_cells_travelled(std::int64_t within) const {
 SolverState WaveSolver::advance_to(int frame, const StepListener& on_step) {
   if (plan_.sums_laps && steps_taken_ == 0) {
     finish_lap(on_step);
+    guard_.allow_earlier_laps();
     sum_laps(device_, plan_, stepper_.decay(), state_);
     copy_ghosts(device_, stepper_.basin(), state_);
   }
@@ -76,6 +75,7 @@ SolverState WaveSolver::advance_to(int frame, const StepListener& on_step) {
 
   const std::int64_t within = within_loop(next_step_ - 1);
   const double before_end = is_still_ ? 0 : before_end_of(next_step_ - 1);
+  if (riding_) return {riding_->levels(state_)};
   return {before_end > 0 ? blend_levels(before_end) : state_,
           in_cells(followed_travel(scene_, end_of(within)), plan_.water.cells.grid) - whole_cells_travelled(within)};
 }
@@ -117,10 +117,13 @@ void WaveSolver::settle(const StepListener& on_step) {
     idle_laps = laps == 0 || onset() < 1 || change == 0 || change < least_change ? 0 : idle_laps + 1;
     if (idle_laps == 0 && change > 0) least_change = change;
     if (!plan_.is_sure_to_settle && idle_laps > 30 && change < 10 * kSeamTolerance) break;
-    if (laps > limits::kRunInClips) {
+    // A swell's damping is so slight that water which it cannot leave may need longer, but it will get there.
+    constexpr double kMostLapsOfDamping = 30 * limits::kRunInClips;
+    if (laps > limits::kRunInClips &&
+        (laps > kMostLapsOfDamping || std::pow(fall, kMostLapsOfDamping) > kSeamTolerance / 10)) {
       throw InputError(
-          "{}: after 1,000 clip lengths the loop still changes by {:.3g}% a clip, as some waves cannot leave; raise it",
-          scene_.origins.place("/water/damping"), 100 * change);
+          "{}: after {} clip lengths the loop still changes by {:.3g}% a clip, as some waves cannot leave; raise it",
+          scene_.origins.place("/water/damping"), laps - 1, 100 * change);
     }
   }
   next_step_ = end + 1;
@@ -128,32 +131,41 @@ void WaveSolver::settle(const StepListener& on_step) {
 
 // A pressure p makes a step take its turn from h + p in place of h. So it is added to the heights for the step, and
 // then taken out of all that it was carried into.
-void WaveSolver::take_step(double before_end, const StepListener& on_step) {
-  const std::int64_t within = within_loop(next_step_);
+void WaveSolver::move_water(std::int64_t within) {
   const bool is_pressed = find_pressures(within - 1);
+  for (const std::vector<Footprint>& prints : pressures_) {
+    for (const Footprint& print : prints) guard_.allow_pressure(print);
+  }
+  is_still_ = is_still_ && !is_pressed;
+  if (is_still_) return;
+  if (riding_) {
+    press(0, 1);
+    return riding_->step(state_);
+  }
   if (is_pressed) {
-    is_still_ = false;
     press(1, 0);
     copy_ghosts(device_, stepper_.basin(), state_);
   }
-  if (!is_still_) stepper_.step(state_);
+  stepper_.step(state_);
   if (is_pressed) press(-2 * stepper_.decay(), -1);
 
   const Vec2 moved = whole_cells_travelled(within) - whole_cells_travelled(within - 1);
-  if (current_ && !is_still_) {
-    current_->carry(state_.current, spare_, plan_.steps.step);
-    current_->carry(state_.previous, spare_, plan_.steps.step);
-  }
   for (const Floats level : {state_.current, state_.previous}) {
     if (length(moved) > 0) slide(device_, cells_, level, level, stepper_.scratch().sweeps[0].current, moved);
-    if (kept_ != 0 && !is_still_) combine(device_, cells_, level, {.first = level, .weights = kept_});
+    if (kept_ != 0) combine(device_, cells_, level, {.first = level, .weights = kept_});
   }
+}
+
+void WaveSolver::take_step(double before_end, const StepListener& on_step) {
+  const std::int64_t within = within_loop(next_step_);
+  move_water(within);
   if (!ambient_.is_empty() && (scene_.time.loops || end_of(within) > -1e-6 * plan_.steps.step)) {
     ambient_.drive(static_cast<double>(within) * plan_.steps.step, onset(), state_);
     is_still_ = false;
   }
   if (scene_.time.loops && (within == 1 || steps_taken_ == 0)) injector_.rewind_to(end_of(within - 1));
   inject_drops(within, before_end);
+  if (!is_still_) guard_.after_step(state_.current, next_step_ == plan_.last_step);
   ++next_step_;
   ++steps_taken_;
   if (on_step) on_step(steps_taken_);

@@ -6,6 +6,7 @@
 #include "waves/ambient_drive.h"
 #include "waves/drop_injector.h"
 #include "waves/movers.h"
+#include "waves/riding_stepper.h"
 
 namespace ripplebake {
 
@@ -42,6 +43,7 @@ class WaveSolver {
   void finish_lap(const StepListener& on_step);
   void settle(const StepListener& on_step);
   void take_step(double before_end, const StepListener& on_step);
+  void move_water(std::int64_t within);
   void inject_drops(std::int64_t within, double before_end);
   bool find_pressures(std::int64_t within);
   void press(float onto_current, float onto_previous);
@@ -53,18 +55,18 @@ class WaveSolver {
   const WavePlan& plan_;
   Stepper stepper_;
   const Layout& cells_;
+  EnergyGuard guard_;
   DropInjector injector_;
   AmbientDrive ambient_;
   std::vector<Mover> movers_;
   std::vector<std::vector<Footprint>> pressures_;  // of each mover, for this step
   Stamper stamper_;
-  std::optional<Current> current_;
+  std::optional<RidingStepper> riding_;
 
   BufferKeeper keep_;
   Levels state_;
   Floats kept_ = 0;  // by cell, the share of all motion that a step's losses leave; null if there are none
   Levels blended_;
-  Floats spare_ = 0;
 
   std::int64_t next_step_;
   std::int64_t steps_taken_ = 0;

@@ -1,6 +1,7 @@
 // The water on the solver's grid, margins included, as the host knows it.
 #pragma once
 
+#include "compute/kernel_params.h"
 #include "shore/shore.h"
 #include "waves/cell_map.h"
 #include "waves/solver_grid.h"
@@ -20,6 +21,11 @@ struct WetCells {
   bool is_cut() const { return !per_water.values.empty(); }
   // The cell at a point of a wet texel, or if that is land, the wettest in the texel.
   Cell cell_under(Vec2 position) const;
+  // The open share of a cell's east face, for axis 0, or of its south face.
+  double opening(int x, int y, int axis) const {
+    if (is_cut()) return (axis == 0 ? east_faces : south_faces).at(x, y);
+    return (cells.links.at(x, y) & (axis == 0 ? kLinkEast : kLinkSouth)) != 0 ? 1 : 0;
+  }
   double water_in(int x, int y) const { return is_cut() && wet.at(x, y) != 0 ? 1 / per_water.at(x, y) : wet.at(x, y); }
 };
 
