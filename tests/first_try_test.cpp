@@ -73,7 +73,7 @@ TEST_CASE("8-bit caustics use their codes, and the manifest gives the share that
   const Bake exact(folder, with(scene, R"({"output": {"format": "exr", "precision": "float"}})"), "exact");
   Plane stored = bytes.stored("caustics")[0];
   std::sort(stored.values.begin(), stored.values.end());
-  CHECK(255 * stored.values[stored.values.size() / 2] > 15);
+  CHECK(255 * stored.values[stored.values.size() / 2] > 20);
   double above = 0;
   for (int frame = 0; frame < 3; ++frame) {
     const Plane light = exact.values("caustics", frame)[0];
@@ -82,7 +82,7 @@ TEST_CASE("8-bit caustics use their codes, and the manifest gives the share that
   }
   const json& clipped = bytes.entry("caustics")["clipped"];
   CHECK(clipped.get<double>() == within(above / 3 / 192 / 192, 1e-6));
-  CHECK((clipped > 0.001 && clipped <= 0.005));
+  CHECK((clipped > 0.001 && clipped <= 0.01));
   CHECK_FALSE(has(bytes.run().err, "warning"));
 
   fs::remove(folder / "bytes" / bytes.entry("caustics")["files"][1].get<std::string>());
@@ -164,7 +164,7 @@ TEST_CASE("a picture with no scale is refused under water that stands far above 
   json scene = {{"terrain", {{"file", folder / "a.png"}}}, {"water", {{"level", 0.25}}}};
   CHECK(shore_job(scene).shore.water_share == within(0.25, 0.01));
   scene["water"]["level"] = 160;
-  CHECK(has(shore_refusal(scene), "give terrain.scale"));
+  CHECK(has(refusal([&] { shore_job(scene); }), "give terrain.scale"));
   scene["terrain"]["scale"] = 320;
   CHECK(shore_job(scene).shore.water_share == within(0.5, 0.01));
 }

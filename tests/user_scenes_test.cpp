@@ -1,6 +1,8 @@
 // What must hold of any scene that a user writes, tried on the seeded ones of support/user_scenes.h.
 #include "support/user_scenes.h"
 
+#include <fmt/core.h>
+
 #include <chrono>
 
 #include "support/wave_trains.h"

@@ -18,7 +18,7 @@ std::span<const float> line_of(const FrameView& frame, int line) {
 // A positive float's bits rise with its value, so their top few count it into bins of equal ratio.
 float range_without_highlights(const FrameView& frame, float brightest) {
   constexpr int kDroppedBits = 18;
-  constexpr double kClippedShare = 0.005;
+  constexpr double kClippedShare = 0.01;
   constexpr float kLeastGain = 1.5f;
   std::vector<std::uint32_t> counts(std::size_t{1} << (32 - kDroppedBits));
   for (int line = 0; line < frame.height * frame.channels; ++line) {

@@ -5,7 +5,7 @@
 
 namespace ripplebake {
 
-// The value that all but the brightest two hundredth of a frame's lit samples are within, to about 3%. It is
+// The value that all but the brightest hundredth of a frame's lit samples are within, to about 3%. It is
 // `brightest` itself if they are so little brighter that clipping them would gain nothing. The samples must be floats,
 // none negative.
 float range_without_highlights(const FrameView& frame, float brightest);

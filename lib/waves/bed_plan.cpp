@@ -36,11 +36,15 @@ class BedPlanner {
     const std::vector<double> phases = needs.excitation.error_weights(band_samples(needs.excitation)).frequency;
     phase_watched_ = std::sqrt(std::accumulate(phases.begin(), phases.end(), 0.0));
     // Over a bed that is nearly level, heights are kept within about 1%, as over one that is. Elsewhere the equation
-    // itself holds only on gentle slopes, so there is a limit to what is worth having: up to 4% from each series.
+    // itself holds only on gentle slopes, so frequencies are not worth having within 0.08%, unless heights would then
+    // be over 8% out. Most of that is left to C, which can only be made better by shorter steps.
     const bool is_nearly_level = bed.usual_depths[1] > 0.9 * bed.usual_depths[7] && river == nullptr;
-    const double least = is_nearly_level ? 0 : std::min(0.04 / phase_watched_, 0.0008);
-    tolerance_ =
-        std::clamp((is_nearly_level ? 0.006 : 0.015) / phase_watched_, std::max(least, kFinestTolerance), 0.002);
+    const auto within = [&](double most_error) {
+      const double loosest = river != nullptr ? 0.002 : std::clamp(0.015 / phase_watched_, 0.0008, 0.002);
+      return std::clamp((is_nearly_level ? 0.006 : most_error) / phase_watched_, kFinestTolerance, loosest);
+    };
+    tolerance_ = within(0.04);
+    goal_ = within(0.07);
     list_waves();
     gravity_waves_ = fit_gravity_waves();
   }
@@ -51,7 +55,7 @@ class BedPlanner {
                                0.15 / (4 * water_.viscosity * stencil_.largest_eigenvalue()), 2 / water_.damping});
     if (river_ != nullptr) longest = std::min(longest, longest_riding_step());
     // No correction by wavelength can suit every depth, however short the step.
-    const double goal = std::max(tolerance_, 1.3 * fit_correction(1e-3 * longest, 0).error);
+    const double goal = std::max(goal_, 1.3 * fit_correction(1e-3 * longest, 0).error);
     for (int tries = 0; tries < 40; ++tries) {
       StepPlan plan;
       plan.steps_per_frame = steps_per_frame(needs_, 1, longest);
@@ -149,16 +153,36 @@ class BedPlanner {
     throw Failure("this terrain is too deep for its resolution");
   }
 
+  // A tone counts by its energy, though a faint one still counts a little. Outside a loop it has neighbours from
+  // setting in.
+  void list_tones(std::vector<double>& frequencies, std::vector<double>& shares) const {
+    constexpr double kFaintShare = 0.02;
+    const Scene& scene = needs_.scene;
+    frequencies.clear();
+    shares.clear();
+    const auto add = [&](const auto& source, std::size_t /*index*/) {
+      frequencies.push_back(2 * kPi / source.period);
+      shares.push_back(square(source.amplitude) + 1e-30);
+    };
+    for_each_source<Oscillator>(scene.sources, add);
+    for_each_source<Swell>(scene.sources, add);
+    const double strongest = *std::max_element(shares.begin(), shares.end());
+    for (double& share : shares) share = std::max(share, kFaintShare * strongest);
+    for (const double edge : {needs_.excitation.tones()->low, needs_.excitation.tones()->high}) {
+      frequencies.push_back(edge);
+      shares.push_back(scene.time.loops ? 0 : kFaintShare * strongest);
+    }
+    const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+    for (double& share : shares) share /= total;
+  }
+
   // Each of the sources' frequencies, at each of the bed's usual depths where the grid can hold it.
   void list_waves() {
     const Excitation& excitation = needs_.excitation;
     std::vector<double> frequencies = band_samples(excitation);
     std::vector<double> shares = excitation.energy_shares(frequencies);
     for (double& each : frequencies) each = angular_frequency(water_, each);
-    if (const std::optional<Range> tones = excitation.tones()) {
-      frequencies = {tones->low, (tones->low + tones->high) / 2, tones->high};
-      shares.assign(3, 1.0 / 3);
-    }
+    if (excitation.tones()) list_tones(frequencies, shares);
     shortest_k_ = excitation.band_edge();
     for (const double depth : bed_.usual_depths) {
       for (std::size_t i = 0; i < frequencies.size(); ++i) {
@@ -195,6 +219,8 @@ class BedPlanner {
       mu.push_back(share_at_angle(phi));
       const double frequency = std::min(angular_frequency(water_, stencil_.wavenumber(phi)), kLongestBedTurn / step);
       targets.push_back(correction_for({frequency, water_.depth, mu.back(), 0}, step));
+      // On a river it is the largest C that limits the step, so it makes up for the grid only within the band.
+      if (river_ != nullptr && stencil_.wavenumber(phi) > shortest_k_) targets.back() = std::min(targets.back(), 1.0);
       weights.push_back(1 / (0.1 * targets.back() * std::sqrt(count)));
     }
     mu.push_back(1);
@@ -230,7 +256,8 @@ class BedPlanner {
   Water water_;
   StencilSpectrum stencil_;
   double phase_watched_;  // rad
-  double tolerance_;      // root-mean-square, in frequency
+  double tolerance_;      // of F: the root-mean-square error in frequency
+  double goal_;           // the same, of C
   Series gravity_waves_;
   std::vector<Wave> waves_;
   double shortest_k_ = 0;  // of those that matter

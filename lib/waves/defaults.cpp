@@ -135,6 +135,8 @@ class DefaultChooser {
     constexpr double kLifetimesOfSwell = 0.05;     // while it crosses the picture's diagonal
     constexpr double kLifetimesOfShadow = 0.25;    // the same
     constexpr double kLifetimesOfGrowth = 2;       // while a sea crosses enclosed water
+    constexpr double kTurbulence = 3;              // by which a river's eddies scatter rings sooner
+    constexpr double kShadowInWavelengths = 50;
     Choice damping{kPondDamping, ""};
     bool has_swell = false;
     for (const TypicalWave& wave :
@@ -142,8 +144,8 @@ class DefaultChooser {
       const auto so_that = [&](const char* aim) { return fmt::format(fmt::runtime(aim), wave.source); };
       const double crossing = diagonal_ / group_speed(water, wave.k);  // s
       if (wave.kind == TypicalWave::Kind::local) {
-        damping.at_most(kLifetimesPerRadian * angular_frequency(water, wave.k),
-                        so_that("so that the rings of source {} last as many periods as a small drop's"));
+        damping.at_most((scene_.flow ? kTurbulence : 1) * kLifetimesPerRadian * angular_frequency(water, wave.k),
+                        so_that("so that the rings of source {} last for several periods"));
       } else if (wave.kind == TypicalWave::Kind::wake) {
         damping.at_most(kLifetimesOfWake * std::min(wave.speed, std::sqrt(water.gravity * water.depth)) / longer_side_,
                         so_that("so that the wake of source {} reaches the picture's edge"));
@@ -151,17 +153,17 @@ class DefaultChooser {
         has_swell = true;
         damping.at_most(kLifetimesOfSwell / crossing,
                         so_that("so that the swell of source {} crosses the picture at nearly its full height"));
-      } else if (is_sea_carried() && can_leave_) {
-        damping.at_most(kLifetimesOfShadow / crossing,
-                        so_that("so that land casts a shadow in the waves of source {}"));
       } else if (is_sea_carried()) {
-        damping.at_most(kLifetimesOfGrowth / crossing,
-                        so_that("so that the waves of source {} build up across the water"));
+        // Short waves fill in a shadow long before they have crossed a large picture.
+        const double by_length = group_speed(water, wave.k) * wave.k / (2 * kPi * kShadowInWavelengths);
+        damping.at_most(std::max((can_leave_ ? kLifetimesOfShadow : kLifetimesOfGrowth) / crossing, by_length),
+                        so_that(can_leave_ ? "so that land casts a shadow in the waves of source {}"
+                                           : "so that the waves of source {} build up across the water"));
       }
     }
     // A loop runs in for about ten lifetimes, unless its waves leave sooner.
     constexpr double kLifetimesToSettle = 10;
-    const double most_laps = can_leave_ ? 900 : 40;
+    const double most_laps = can_leave_ ? 900 : 20;
     if (scene_.time.loops && !has_swell && !damping.reason.empty()) {
       damping.at_least(std::min(kLifetimesToSettle / most_laps / scene_.time.length(), kPondDamping),
                        fmt::format("so that the loop settles within {} laps", most_laps));

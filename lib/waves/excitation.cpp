@@ -29,6 +29,13 @@ double age_by_the_end(const Scene& scene, double start) {
   return scene.time.loops ? std::numeric_limits<double>::max() : std::max(scene.time.end() - start, 0.0);
 }
 
+// Metres that a wave travels before it is gone. Between walls it may cross the picture and come back, but over terrain
+// what does not leave ends on a shore.
+double way_out_of(const Scene& scene) {
+  if (!scene.has_open_side()) return std::numeric_limits<double>::infinity();
+  return (scene.has_uneven_bed() ? 1 : 2) * std::max(scene.texels.size.x, scene.texels.size.y);
+}
+
 // The age at which a steady source's waves are judged.
 double steady_age(const Scene& scene, double start) {
   return std::min(kRainAgeShare * age_by_the_end(scene, start), kRainLifetimes / scene.water.damping);
@@ -69,7 +76,7 @@ Excitation::Excitation(const Scene& scene, bool carries_ambient, const std::vect
     : water_(scene.water),
       texel_(coarser_side(scene.texels)),
       widest_(std::max(scene.texels.size.x, scene.texels.size.y) / 2),
-      way_out_(scene.has_open_side() ? 4 * widest_ : std::numeric_limits<double>::infinity()) {
+      way_out_(way_out_of(scene)) {
   add_drops(scene);
   add_movers(scene);
   if (carries_ambient) add_ambient(scene);

@@ -155,7 +155,7 @@ std::int64_t frames_per_step(const StepNeeds& needs, double longest) {
 
 int StepPlan::sweeps_per_step() const {
   if (recurrence == Recurrence::leapfrog) return leapfrog_sweeps;
-  constexpr int kSweepsToRide = 90;  // the time of its other passes
+  constexpr int kSweepsToRide = 45;  // the time of its other passes
   if (rides_current)
     return 2 * static_cast<int>(advance.coefficients.size() + correction.coefficients.size()) + kSweepsToRide;
   return static_cast<int>(advance.coefficients.size() + correction.coefficients.size() +

@@ -16,7 +16,7 @@ class Docs(InFolder):
         for page in PAGES:
             text = page.read_text(encoding="utf-8")
             for name, scene in re.findall(r"```jsonc\n// (\S+\.json)\n(.*?)```", text, re.DOTALL):
-                self.assertNotIn("warning", self.call(PROGRAM, "check", self.write(name, scene)))
+                self.assertNotIn("warning", self.call(PROGRAM, "bake", self.write(name, scene)))
             for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
                 for line in re.findall(r"^ripplebake .*", block, re.MULTILINE):
                     with self.subTest(line):
@@ -26,10 +26,11 @@ class Docs(InFolder):
             shutil.rmtree(self.folder / "baked", ignore_errors=True)
         self.assertGreater(commands, 20)
 
-    def test_every_preset_bakes_without_a_warning(self):
-        for preset in ROOT.glob("presets/*.json"):
-            with self.subTest(preset.stem):
-                self.assertNotIn("warning", self.call(PROGRAM, "bake", preset.stem))
+    def test_every_preset_and_example_bakes_without_a_warning(self):
+        presets = [preset.stem for preset in ROOT.glob("presets/*.json")]
+        for scene in [*presets, *ROOT.glob("examples/*/*.json")]:
+            with self.subTest(scene):
+                self.assertNotIn("warning", self.call(PROGRAM, "bake", scene))
             shutil.rmtree(self.folder / "baked")
 
     def test_links(self):
