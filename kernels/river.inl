@@ -196,12 +196,11 @@ KERNEL void river_cells_pass(IN(RiverParams) p, int x, int y) {
   Real deepest =
       max(max(max(east_section, west_section), max(south_section, north_section)), max(depth, Real(p.dry_depth)));
   Real zero = Real(0.0f);
+  Real wave = wave_rate(p, deepest);
+  Real rate = wave * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) + (max(south, zero) + max(-north, zero));
   // Roll waves would grow on shooting flow, unless its depth changes more slowly than its speed does.
   Real passing = max(abs(east), abs(west)) + max(abs(south), abs(north));
-  Real wave = wave_rate(p, deepest);
-  Real shooting = passing * min(5.0f * passing * passing / (wave * wave), Real(6.0f));
-  Real rate = wave * (1.0f / p.slowing) + (max(east, zero) + max(-west, zero)) +
-              (max(south, zero) + max(-north, zero)) + shooting;
+  rate = fma(passing, min(5.0f * passing * passing / (wave * wave), Real(1.0f)), rate);
   Real outlet = zero;
   if (load_one(p.runs, 3 * y + 2) != 0.0f) {
     outlet = load(p.ports, plane + index);

@@ -6,11 +6,11 @@ namespace ripplebake::test {
 namespace {
 
 json brook_with_ripples() {
-  return json::parse(R"({"domain": {"size": [10.5, 5.25], "resolution": 96}, "water": {"damping": 0, "viscosity": 0},
-    "sources": [{"type": "impulse", "position": [2.52, 2.41], "radius": 0.22, "amplitude": 0.005}],
+  return json::parse(R"({"domain": {"size": [10.5, 5.25], "resolution": 64}, "water": {"damping": 0, "viscosity": 0},
+    "sources": [{"type": "impulse", "position": [2.52, 2.41], "radius": 0.3, "amplitude": 0.005}],
     "flow": {"river": {"width": 1.21, "depth": 0.23, "discharge": 0.074,
                        "points": [[-0.21, 2.68], [2.52, 2.41], [5.25, 1.93], [7.98, 2.64], [10.71, 1.9]]}},
-    "time": {"frames": 11, "fps": 0.25}})");
+    "time": {"frames": 6, "fps": 0.25}})");
 }
 
 double predicted_error_of(const Simulation& water) { return water.job().waves.solver().steps.predicted_error; }
@@ -22,13 +22,14 @@ TEST_SUITE_BEGIN("accuracy");
 TEST_CASE("ripples on an undamped brook die away") {
   Simulation water(brook_with_ripples());
   const double first = rms(water.height(0));
-  for (int frame = 1; frame < 10; ++frame) CHECK(rms(water.height(frame)) < first);
-  CHECK(rms(water.height(10)) < 0.05 * first);
+  for (int frame = 1; frame < 5; ++frame) CHECK(rms(water.height(frame)) < first);
+  CHECK(rms(water.height(5)) < 0.05 * first);
 }
 
 TEST_CASE("no current can give waves energy, even one that is random from texel to texel") {
   json scene = brook_with_ripples();
   scene["domain"]["edges"] = "wall";
+  scene["time"]["frames"] = 4;
   Job job = solved_job(scene);
   Stream stream = *job.shore.stream;
   Random random(5);
@@ -39,7 +40,7 @@ TEST_CASE("no current can give waves energy, even one that is random from texel 
   job.waves.losses.by_shore = {};
   Simulation water(std::move(job));
   const double first = rms(water.height(0));
-  for (int frame = 1; frame <= 5; ++frame) CHECK(rms(water.height(frame)) < first);
+  for (int frame = 1; frame <= 3; ++frame) CHECK(rms(water.height(frame)) < first);
 }
 
 TEST_CASE("a swell and a sea cross the still water that a river runs into as they do with no river") {

@@ -108,7 +108,13 @@ TEST_CASE("undamped waves over a rough bed stay bounded") {
     scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) {
       return length(at - Vec2{0.5, 0.5}) < 0.1 ? deepest : deepest * (std::pow(random.uniform(), 3) - 0.001);
     });
-    Simulation water(scene, make_cpu_device(Threading::calling_thread));
+    // On the grid that is cheap, as a finer one would smooth out the very roughness that is being tried.
+    Job job{.scene = scene_of(scene)};
+    job.shore = find_shore(job.scene);
+    job.wet = wave_texels(job.scene, job.shore);
+    job.waves = size_waves(job.scene, job.shore, job.wet);
+    plan_waves(job.waves, job.scene, job.shore, job.wet);
+    Simulation water(std::move(job), make_cpu_device(Threading::calling_thread));
     const double first = rms(water.height(0));
     CHECK_MESSAGE(rms(water.height(40 * (1 + seed))) < 1.5 * first, seed);
   }

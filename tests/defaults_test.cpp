@@ -149,7 +149,7 @@ TEST_CASE("a drop's default radius follows the domain, never the resolution") {
 
 TEST_CASE("whitecaps cover as much of a draft as of a finer picture") {
   json scene = json::parse(R"({"domain": {"size": [500, 500], "edges": "wrap"}, "output": {"maps": ["foam"]},
-    "sources": [{"type": "wind", "speed": 15, "fetch": 100000}], "time": {"fps": 2, "frames": 1, "start": 2}})");
+    "sources": [{"type": "wind", "speed": 15, "fetch": 100000}], "time": {"fps": 2, "frames": 1, "start": 4}})");
   const auto cover_at = [&](int resolution) {
     scene["domain"]["resolution"] = resolution;
     const Plane foam = Simulation(scene).map("foam", 0)[0];

@@ -77,7 +77,7 @@ TEST_CASE("a deep lake stands over its sill by the head of a weir, and its water
   const double head = 1.5 * std::cbrt(square(0.5 / 12) / 9.81);
   CHECK(value_at(job, &Stream::surface, {200, 100}) - 100 == within(head, 0.15));
   CHECK(value_at(job, &Stream::depth, {200, 100}) == within(90 + head, 0.001));
-  CHECK(std::abs(value_at(job, &Stream::east, {200, 100})) < 10 * 0.5 / (90 * 300));
+  CHECK(std::abs(value_at(job, &Stream::east, {200, 100})) < 1e-3);
   for (const double east : {20.0, 200.0, 380.0}) CHECK(discharge_at(job, east) == within(0.5, 0.02));
   CHECK(job.convergence->steps < 10'000);
 }

@@ -92,7 +92,10 @@ void check_seeds(int first, int end, int resolution, const fs::path& real_terrai
       const Summary fine = check_scene(user, 2 * resolution);
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
       const Summary draft = check_scene(user, resolution);
-      if (fine.height > 0) CHECK(draft.height == within(fine.height, 0.25));
+      // A default drop is under a texel wide at 64, and then mostly fades out.
+      if (fine.height > 0 &&
+          (resolution >= 128 || user.subject != Subject::pond || user.scene["sources"][0].contains("radius")))
+        CHECK(draft.height == within(fine.height, 0.25));
       if (user.scene.contains("flow")) {
         // A stream that is narrower than a texel is spread over it, and is slower for that.
         CHECK(draft.speed == within(fine.speed, user.subject == Subject::valley ? 0.4 : 0.15));

@@ -116,7 +116,9 @@ class Correction {
                         state_.at(place, RiverState::depth) - state_.at(next, RiverState::depth);
     const double quickening =
         speed == 0 ? 0 : std::clamp(riverbed_.gravity * fall / (gap * speed) - friction, 0.0, magnitude / gap);
-    const double resistance = inertia_ + 2 * (friction + quickening);
+    // Shooting water does not feel the level ahead of it, so its speed is as hard to change as it is quickly renewed.
+    const bool is_shooting = square(magnitude) > riverbed_.gravity * depth;
+    const double resistance = inertia_ + 2 * (friction + (is_shooting ? magnitude / gap : quickening));
     // In fast water the forces are mostly of its own inertia, which no change of level would still.
     const double slowness = 1 / (1 + square(magnitude / 0.3) / (riverbed_.gravity * depth));
     // Deeper water also meets less friction, as the depth to the power of -4/3.

@@ -3,15 +3,11 @@
 // shedding eddies or its falls are surging, and it is averaged over time instead.
 #include "flow/settling.h"
 
-#include <fmt/core.h>
-
 #include "flow/correction.h"
 #include "flow/residual.h"
 
 namespace ripplebake {
 namespace {
-
-double knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
 
 // Of Convergence::discharge_error and Convergence::speed_change, for a steady river.
 constexpr double kTolerance = 0.004;
@@ -38,13 +34,16 @@ class Settling {
   Settled run() {
     constexpr int kMostRounds = 4;
     for (int round = 1; round <= kMostRounds; ++round) {
-      if (march_until_steady()) return {marcher_.state(), convergence_, true, slows_waves_};
+      // A correction cannot tell a hydraulic jump that is on the move from a lack of water, and may hold it up for
+      // ever. So every second round leaves the river to itself.
+      if (march_until_steady(round % 2 == 1 && !task_.is_plain && convergence_.discharge > 0))
+        return {marcher_.state(), convergence_, true, slows_waves_};
       if (convergence_.steps >= task_.most_steps || !std::isfinite(speeds_.change)) break;
       convergence_.is_averaged = true;
       // A finer grid starts from the eddies themselves.
       if (!task_.is_final) return {marcher_.state(), convergence_, true, slows_waves_};
       RiverState mean = average(round * (convergence_.speed_change < kMeanTolerance ? 1 : kCrossingsInMean));
-      if (convergence_.discharge > 0 && convergence_.discharge_error < round * kMostImbalance) {
+      if (convergence_.discharge > 0 && convergence_.discharge_error < std::min(round, 2) * kMostImbalance) {
         mean = balanced(marcher_, mean, speed());
         convergence_.discharge_error = relative_discharge_error(mean);
       }
@@ -59,9 +58,7 @@ class Settling {
   double speed() const { return std::max(speeds_.typical, 0.01 * speeds_.wave) + 1e-9; }
 
   // RiverParams::slowing. Slowed any further, a waterfall takes longer to settle.
-  double slowing() const {
-    return !slows_waves_ ? 1 : std::clamp(1.8 * speed() / speeds_.wave, knob("SLOW", 0.4), 1.0);
-  }
+  double slowing() const { return !slows_waves_ ? 1 : std::clamp(1.8 * speed() / speeds_.wave, 0.4, 1.0); }
 
   // 1/s. The plain march gives every cell the step that the deepest and fastest needs.
   double least_rate() const {
@@ -88,13 +85,24 @@ class Settling {
     return crossing_steps() * std::clamp(flowing / riverbed_.width, 1.0, 4.0);
   }
 
-  // Enough for a wave to cross the grid and return several times, and more where few of its cells are stepped. What
-  // still changes after that is a slow gyre, which may wander for ever.
+  // Steps for which the whole river may go on speeding up or slowing: until a surge has crossed the grid and returned,
+  // or friction has stopped it. A change that is small in one spell may add up to much in that time.
+  double surge_steps() const {
+    const double depth = square(speeds_.wave) / riverbed_.gravity;
+    const double friction_metres =
+        std::pow(depth, 4.0 / 3) / (2 * riverbed_.gravity * square(riverbed_.manning) + 1e-12);
+    return std::min(4.0 * std::max(riverbed_.grid.width, riverbed_.grid.height),
+                    friction_metres / riverbed_.width * crossing_steps());
+  }
+
+  // For one round: enough for a wave to cross the grid and return several times, and more where few cells are stepped.
+  // What still changes after that is a slow gyre, which may wander for ever.
   double allowed_steps() const {
-    const Grid& grid = riverbed_.grid;
-    const double stepped = static_cast<double>(marcher_.state().cells()) / static_cast<double>(grid.cells());
-    return task_.is_plain ? task_.most_steps
-                          : knob("BUD", 8) * std::max(grid.width + grid.height, 512) / std::max(stepped, 0.3);
+    constexpr double kCheapCellSteps = 2.7e8;
+    constexpr double kMostCheapSteps = 20'000;
+    if (task_.is_plain) return task_.most_steps;
+    return std::max(8.0 * (riverbed_.grid.width + riverbed_.grid.height),
+                    std::min(kCheapCellSteps / static_cast<double>(marcher_.state().cells()), kMostCheapSteps));
   }
 
   void march(int steps, double weight_in_mean = 0) {
@@ -139,7 +147,7 @@ class Settling {
   }
 
   // False once it is seen not to be getting there.
-  bool march_until_steady() {
+  bool march_until_steady(bool corrects) {
     constexpr int kStepsToSmooth = 40;
     constexpr double kSloshingError = 0.3;
     constexpr int kSpellsToShareInflow =
@@ -153,8 +161,8 @@ class Settling {
     double most_change = 0;  // since then
     int level_steps = 0;     // since the change was last well above that
     for (int spell = 0; convergence_.steps < last_step; ++spell) {
-      if (!task_.is_plain && convergence_.discharge > 0 &&
-          (spell == 0 || convergence_.discharge_error > knob("CT", 0.003))) {
+      // Water that sloshes from bank to bank leaves every discharge right, so now and then it is corrected anyway.
+      if (corrects && (spell % 4 == 0 || spell == 1 || convergence_.discharge_error > 0.75 * kTolerance)) {
         const bool sloshes = convergence_.discharge_error > kSloshingError && corrector.strength() > 0.5;
         marcher_.set_state(
             corrector.corrected(sloshes ? with_still_lakes(marcher_.state()) : marcher_.state(), speed()));
@@ -162,16 +170,19 @@ class Settling {
       const RiverState earlier = marcher_.state();
       const double crossing = crossing_steps();
       // A correction costs about as much as the shortest spell.
-      const int steps = static_cast<int>(std::clamp(crossing, knob("MINS", 100), knob("MAXS", 300)));
+      const int steps = static_cast<int>(std::clamp(crossing, 100.0, 300.0));
       march(std::min(steps, task_.most_steps - convergence_.steps));
       if (spell < kSpellsToShareInflow) marcher_.share_inflow();
+      const double speed_before = speeds_.typical;
       measure(marcher_.state(), earlier, std::min(steps / crossing, 1.0));
       if (!std::isfinite(speeds_.change)) return false;
       const double error = std::max(convergence_.discharge_error, convergence_.speed_change);
-      if (error < kTolerance && spell > 0) return true;
+      const bool is_calm =
+          spell > 0 && std::abs(speeds_.typical - speed_before) / speed() * surge_steps() / steps < kTolerance;
+      if (error < kTolerance && is_calm) return true;
       // The lip of a fall may flicker for ever, and move the discharge below it while no speed changes.
-      if (convergence_.speed_change < kTolerance && error < kMeanTolerance && spell > 0 && balance_state()) return true;
-      const bool is_filling = convergence_.discharge_error > kMostImbalance && corrector.is_on_course();
+      if (convergence_.speed_change < kTolerance && error < kMeanTolerance && is_calm && balance_state()) return true;
+      const bool is_filling = convergence_.discharge_error > kMostImbalance && (!corrects || corrector.is_on_course());
       const bool has_improved = error < 0.9 * least_error;
       if (has_improved) least_error = error;
       idle_steps = has_improved || is_filling ? 0 : idle_steps + steps;
@@ -190,8 +201,10 @@ class Settling {
         least_error = INFINITY;
         continue;
       }
-      // A start for a finer grid need not wait for them.
-      if (idle_steps > patience && (level_steps > patience / 2 || !task_.is_final)) break;
+      // A start for a finer grid need not wait for them, nor for a surge to pass.
+      if (idle_steps > std::max(patience, is_calm || !task_.is_final ? 0 : surge_steps()) &&
+          (level_steps > patience / 2 || !task_.is_final))
+        break;
     }
     return false;
   }
@@ -224,11 +237,6 @@ class Settling {
     speeds_ = speeds_of(riverbed_, state, earlier);
     convergence_.discharge_error = relative_discharge_error(state);
     convergence_.speed_change = speeds_.change / speed() / crossings;
-    if (knob("DBG", 0) > 0)
-      fmt::print(stderr, "{} {} st {} cells {} q {:.4f} s {:.4f} U {:.3g} c {:.3g} cross {:.0f} hc {:.3g}\n",
-                 riverbed_.grid.width, convergence_.is_averaged ? "avg" : "", convergence_.steps, state.cells(),
-                 convergence_.discharge_error, convergence_.speed_change, speeds_.typical, speeds_.wave,
-                 crossing_steps(), riverbed_.critical_depth);
   }
 
   Marcher& marcher_;

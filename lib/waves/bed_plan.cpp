@@ -47,6 +47,12 @@ class BedPlanner {
     goal_ = within(0.07);
     list_waves();
     gravity_waves_ = fit_gravity_waves();
+    std::vector<double> on_curve(waves_.size());
+    for (std::size_t i = 0; i < waves_.size(); ++i) on_curve[i] = waves_[i].mu * square(waves_[i].depth / water_.depth);
+    const std::vector<double> fitted = f_at(gravity_waves_, on_curve);
+    for (std::size_t i = 0; i < waves_.size(); ++i)
+      waves_[i].by_f =
+          std::max(fitted[i] * water_.depth / waves_[i].depth, uncorrected(waves_[i].mu, waves_[i].depth) / 2);
   }
 
   StepPlan plan() const {
@@ -70,8 +76,8 @@ class BedPlanner {
       plan.advance = gravity_waves_;
       for (double& coefficient : plan.advance.coefficients) coefficient *= std::pow(plan.step, 2 * power_);
       plan.rides_current = river_ != nullptr;
-      plan.predicted_error = std::hypot(phase_watched_ * std::hypot(tolerance_, correction.error),
-                                        anisotropy_error(water_, needs_.excitation, needs_.cells));
+      plan.predicted_error =
+          std::hypot(phase_watched_ * correction.error, anisotropy_error(water_, needs_.excitation, needs_.cells));
       return plan;
     }
     throw Failure("found no stable time step for this terrain");
@@ -84,16 +90,18 @@ class BedPlanner {
     double mu;
     double share;               // of the energy
     double angle_on_curve = 0;  // where F is read for it
+    double weight = 0;          // its share of the squared error in height, for a given error in frequency
+    double by_f = 0;            // 1/s^2 that the fitted F gives it
   };
 
   struct Correction {
     Series series;
-    double error = INFINITY;  // root-mean-square, in frequency
+    double error = INFINITY;  // root-mean-square, in frequency, of F and C together
   };
 
   // The current must not outrun its carrying, nor turn a typical wave by so much in a step that it lags.
   double longest_riding_step() const {
-    constexpr double kTypicalCarry = 0.5;  // rad
+    constexpr double kTypicalCarry = 0.85;  // rad
     const double speed = river_->usual_top_speed();
     return std::min({kLongestCarry / kCarryPerCell * std::min(stencil_.dx(), stencil_.dy()) / speed,
                      kTypicalCarry / (speed * needs_.excitation.typical_wavenumber()),
@@ -182,7 +190,13 @@ class BedPlanner {
     std::vector<double> frequencies = band_samples(excitation);
     std::vector<double> shares = excitation.energy_shares(frequencies);
     for (double& each : frequencies) each = angular_frequency(water_, each);
-    if (excitation.tones()) list_tones(frequencies, shares);
+    std::vector<double> weights = excitation.error_weights(band_samples(excitation)).frequency;
+    for (double& weight : weights) weight /= std::max(square(phase_watched_), 1e-30);
+    if (phase_watched_ == 0) weights = shares;
+    if (excitation.tones()) {
+      list_tones(frequencies, shares);
+      weights = shares;
+    }
     shortest_k_ = excitation.band_edge();
     for (const double depth : bed_.usual_depths) {
       for (std::size_t i = 0; i < frequencies.size(); ++i) {
@@ -190,15 +204,16 @@ class BedPlanner {
         if (shares[i] < 1e-7 || (k > excitation.band_edge() && k * coarser_side(needs_.cells) > 1)) continue;
         waves_.push_back({frequencies[i], depth, share_at_angle(stencil_.angle(k)),
                           shares[i] / static_cast<double>(bed_.usual_depths.size()),
-                          stencil_.angle(k * depth / water_.depth)});
+                          stencil_.angle(k * depth / water_.depth),
+                          weights[i] / static_cast<double>(bed_.usual_depths.size())});
         if (shares[i] > 1e-3) shortest_k_ = std::max(shortest_k_, k);
       }
     }
   }
 
-  double correction_for(const Wave& wave, double step) const {
-    const double turn = std::min(wave.frequency * step, kPi);
-    return std::pow(square(2 * std::sin(turn / 2) / step) / uncorrected(wave.mu, wave.depth), power_);
+  // For a wave to which F gives `by_f`.
+  double correction_for(double frequency, double by_f, double step) const {
+    return std::pow(square(2 * std::sin(std::min(frequency * step, kPi) / 2) / step) / by_f, power_);
   }
 
   // With the fewest terms that are stable and reach the goal, or else the best that is stable.
@@ -209,16 +224,19 @@ class BedPlanner {
     std::vector<double> weights;
     for (const Wave& wave : waves_) {
       mu.push_back(wave.mu);
-      targets.push_back(correction_for(wave, step));
-      weights.push_back(std::sqrt(wave.share) / (2 * power_ * tolerance_ * targets.back()));
+      targets.push_back(correction_for(wave.frequency, wave.by_f, step));
+      weights.push_back(std::sqrt(wave.weight) / (2 * power_ * tolerance_ * targets.back()));
     }
-    const double constant = mu.empty() ? 1 : targets[std::min_element(mu.begin(), mu.end()) - mu.begin()];
+    // The series is held to this at the longest waves, where F's own fit may be rough and is left so.
+    const auto longest = std::ranges::min_element(waves_, {}, &Wave::mu);
+    const double constant =
+        waves_.empty() ? 1 : correction_for(longest->frequency, uncorrected(longest->mu, longest->depth), step);
     // Everywhere else it need only be roughly right, and shorter waves must be held back from turning too far.
     const int count = 8 * most_terms;
     for (const double phi : sample_angles(count)) {
       mu.push_back(share_at_angle(phi));
       const double frequency = std::min(angular_frequency(water_, stencil_.wavenumber(phi)), kLongestBedTurn / step);
-      targets.push_back(correction_for({frequency, water_.depth, mu.back(), 0}, step));
+      targets.push_back(correction_for(frequency, uncorrected(mu.back(), water_.depth), step));
       // On a river it is the largest C that limits the step, so it makes up for the grid only within the band.
       if (river_ != nullptr && stencil_.wavenumber(phi) > shortest_k_) targets.back() = std::min(targets.back(), 1.0);
       weights.push_back(1 / (0.1 * targets.back() * std::sqrt(count)));
@@ -242,7 +260,7 @@ class BedPlanner {
         const bool is_bounded = river_ != nullptr ? square(fitted[i] * step) * largest_f < kMostRidingP
                                                   : fitted[i] * deepest[i] * square(step) < kMostP;
         is_stable = is_stable && fitted[i] > 0.3 * targets[i] && is_bounded;
-        if (i < waves_.size()) error += waves_[i].share * square((fitted[i] / targets[i] - 1) / (2 * power_));
+        if (i < waves_.size()) error += waves_[i].weight * square((fitted[i] / targets[i] - 1) / (2 * power_));
       }
       if (is_stable && std::sqrt(error) < best.error) best = {fit.series(), std::sqrt(error)};
     }

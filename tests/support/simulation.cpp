@@ -16,8 +16,8 @@ Simulation::Simulation(const json& scene, std::unique_ptr<Device> device)
       job_(solved_job(scene, *device_)),
       maps_(*device_, job_.scene, job_.shore, job_.wet, job_.waves) {}
 
-Simulation::Simulation(Job job)
-    : device_(make_cpu_device()), job_(std::move(job)), maps_(*device_, job_.scene, job_.shore, job_.wet, job_.waves) {}
+Simulation::Simulation(Job job, std::unique_ptr<Device> device)
+    : device_(std::move(device)), job_(std::move(job)), maps_(*device_, job_.scene, job_.shore, job_.wet, job_.waves) {}
 
 std::vector<Plane> Simulation::map(const std::string& name, int frame) {
   const MapKind& kind = map_kind(name);

@@ -18,7 +18,7 @@ Job solved_job(const json& scene, Device& device = *make_cpu_device());
 class Simulation {
  public:
   explicit Simulation(const json& scene, std::unique_ptr<Device> device = make_cpu_device());
-  explicit Simulation(Job job);
+  explicit Simulation(Job job, std::unique_ptr<Device> device = make_cpu_device());
 
   const Job& job() const { return job_; }
   const Grid& grid() const { return job_.scene.texels; }
