@@ -142,9 +142,14 @@ KERNEL void advance_face(IN(RiverParams) p, IN(Face) face, int index) {
   push = fma(from_behind, behind - speed, fma(from_ahead, ahead - speed, push));
   push = fma(from_left, left - speed, fma(from_right, right - speed, push));
 
-  // Jumps and falls need upwind differences, so the sharpening fades out as the Froude number nears 1.
-  Real squared_froude = magnitude * magnitude * per_carrying * (1.0f / p.gravity);
-  push = fma(min(max(1.5f - 2.0f * squared_froude, Real(0.0f)), Real(kSharpest)), sharper, push);
+  // Jumps and falls need upwind differences, which keep momentum. So the sharpening fades out as the Froude number
+  // nears 1, here or in the water that is about to arrive.
+  Real per_squared_wave = per_carrying * (1.0f / p.gravity);
+  Real squared_froude = magnitude * magnitude * per_squared_wave;
+  Real arriving = max(max(max(behind, -ahead), magnitude),
+                      max(load(p.faces, here - 2 * face.along), -load(p.faces, here + 2 * face.along)));
+  Real sharpness = 1.5f - 2.0f * arriving * arriving * per_squared_wave;
+  push = fma(min(max(sharpness, Real(0.0f)), Real(kSharpest)), sharper, push);
   Real renewal = (from_behind + from_ahead) + (from_left + from_right) + 2.0f * friction;
   // Shooting flow takes shorter steps, or slanted waves would grow on it.
   Real shooting = magnitude * min(squared_froude, Real(4.0f));

@@ -160,6 +160,7 @@ class Settling {
     int idle_steps = 0;      // since the error was last well below any before it
     double most_change = 0;  // since then
     int level_steps = 0;     // since the change was last well above that
+    int quiet_steps = 0;     // since the river as a whole last sped up or slowed
     for (int spell = 0; convergence_.steps < last_step; ++spell) {
       // Water that sloshes from bank to bank leaves every discharge right, so now and then it is corrected anyway.
       if (corrects && (spell % 4 == 0 || spell == 1 || convergence_.discharge_error > 0.75 * kTolerance)) {
@@ -177,8 +178,10 @@ class Settling {
       measure(marcher_.state(), earlier, std::min(steps / crossing, 1.0));
       if (!std::isfinite(speeds_.change)) return false;
       const double error = std::max(convergence_.discharge_error, convergence_.speed_change);
-      const bool is_calm =
-          spell > 0 && std::abs(speeds_.typical - speed_before) / speed() * surge_steps() / steps < kTolerance;
+      // A surge stands still for a moment as it turns, so one quiet spell proves little.
+      const double drift = std::abs(speeds_.typical - speed_before) / speed() * surge_steps() / steps;
+      quiet_steps = spell > 0 && drift < kTolerance ? quiet_steps + steps : 0;
+      const bool is_calm = quiet_steps > surge_steps() / 4;
       if (error < kTolerance && is_calm) return true;
       // The lip of a fall may flicker for ever, and move the discharge below it while no speed changes.
       if (convergence_.speed_change < kTolerance && error < kMeanTolerance && is_calm && balance_state()) return true;
@@ -215,7 +218,8 @@ class Settling {
     constexpr double kFewestSteps = 600;
     const double crossing = crossing_steps();
     const int steps = static_cast<int>(
-        std::clamp(crossings * eddy_steps(), kFewestSteps, std::max(allowed_steps(), 2400.0)) / kSpells);
+        std::clamp(std::max(crossings * eddy_steps(), surge_steps()), kFewestSteps, std::max(allowed_steps(), 2400.0)) /
+        kSpells);
     marcher_.forget_mean();
     RiverState earlier;
     for (int spell = 0; spell < kSpells; ++spell) {

@@ -216,6 +216,12 @@ class BedPlanner {
     return std::pow(square(2 * std::sin(std::min(frequency * step, kPi) / 2) / step) / by_f, power_);
   }
 
+  // Viscosity acts on the last step's change, which lags by half a step. That would quicken a wave by half of what it
+  // loses in a step, so P is this much less.
+  double viscous_offset(double mu, double step) const {
+    return river_ != nullptr ? 1 : 1 - 2 * water_.viscosity * mu * stencil_.largest_eigenvalue() * step;
+  }
+
   // With the fewest terms that are stable and reach the goal, or else the best that is stable.
   Correction fit_correction(double step, double goal) const {
     const int most_terms = 24 + static_cast<int>(gravity_waves_.coefficients.size()) / 2;
@@ -224,7 +230,7 @@ class BedPlanner {
     std::vector<double> weights;
     for (const Wave& wave : waves_) {
       mu.push_back(wave.mu);
-      targets.push_back(correction_for(wave.frequency, wave.by_f, step));
+      targets.push_back(correction_for(wave.frequency, wave.by_f, step) * viscous_offset(wave.mu, step));
       weights.push_back(std::sqrt(wave.weight) / (2 * power_ * tolerance_ * targets.back()));
     }
     // The series is held to this at the longest waves, where F's own fit may be rough and is left so.
@@ -236,7 +242,8 @@ class BedPlanner {
     for (const double phi : sample_angles(count)) {
       mu.push_back(share_at_angle(phi));
       const double frequency = std::min(angular_frequency(water_, stencil_.wavenumber(phi)), kLongestBedTurn / step);
-      targets.push_back(correction_for(frequency, uncorrected(mu.back(), water_.depth), step));
+      targets.push_back(correction_for(frequency, uncorrected(mu.back(), water_.depth), step) *
+                        viscous_offset(mu.back(), step));
       // On a river it is the largest C that limits the step, so it makes up for the grid only within the band.
       if (river_ != nullptr && stencil_.wavenumber(phi) > shortest_k_) targets.back() = std::min(targets.back(), 1.0);
       weights.push_back(1 / (0.1 * targets.back() * std::sqrt(count)));

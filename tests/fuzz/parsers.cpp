@@ -21,7 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
       .write(reinterpret_cast<const char*>(bytes) + 1, static_cast<std::streamsize>(size - 1));
   try {
     if (bytes[0] == 's') load_scene(file.string());
-    if (bytes[0] == 'c') read_csv(file, {{"x", -1e9, 1e9}, {"y", -1e9, 1e9}, {"time", 0, 1e9, 0}});
+    std::vector<std::string> notes;
+    if (bytes[0] == 'c') read_csv(file, {{"x", -1e9, 1e9}, {"y", -1e9, 1e9}, {"time", 0, 1e9, 0}}, notes);
     if (bytes[0] == 'o') read_obj_polyline(file);
     if (bytes[0] == 'm') read_baked(read_manifest(kFolder), "manifest");
     if (bytes[0] == 'r')
