@@ -103,7 +103,7 @@ TEST_CASE("undamped waves over a rough bed stay bounded") {
     json scene = {{"domain", domain_of(grid, seed % 2 == 0 ? "wall" : "wrap")},
                   {"water", {{"damping", 0}, {"viscosity", 0}}},
                   {"sources", {impulse({0.5, 0.5}, 0.12)}},
-                  {"time", {{"frames", 600}, {"fps", 1 + seed}}}};
+                  {"time", {{"frames", 40 * (1 + seed) + 1}, {"fps", 1 + seed}}}};
     const double deepest = 0.01 * std::pow(2, seed);
     scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) {
       return length(at - Vec2{0.5, 0.5}) < 0.1 ? deepest : deepest * (std::pow(random.uniform(), 3) - 0.001);

@@ -172,7 +172,7 @@ TEST_CASE("a picture with no scale is refused under water that stands far above 
 TEST_CASE("an 8-bit valley loses its terraces, within half a code, and its river runs as on the true slope") {
   const Workspace folder;
   const auto codes_at = [](Vec2 at) { return 8.2 - 1.3 * at.x + 5 * square(at.y - 1.5); };
-  const auto river_on = [&](OIIO::TypeDesc type) {
+  const auto river_on = [&](const OIIO::TypeDesc& type) {
     write_image(folder / "a.png", {256, 64, 1, type},
                 [&](Vec2 at) { return std::vector{static_cast<float>(codes_at(at) / 255)}; });
     return solved_job(
@@ -210,7 +210,7 @@ TEST_CASE("meshes are cut at the river's own surface, above a fall and below it"
     const Cell centre = job.scene.texels.cell_at({east, 10});
     const std::uint8_t* row = job.shore.wet_centres.row(centre.y) + centre.x;
     const double width = static_cast<double>(std::count(row - 10, row + 10, 0)) / 4;
-    CHECK_MESSAGE(std::abs(width - 2 * (apex - job.shore.stream->surface.at(centre.x, centre.y))) < 0.3, east);
+    CHECK_MESSAGE(std::abs(width - 2 * (apex - job.shore.stream->surface.at(centre.x, centre.y))) < 0.3, centre.x);
   }
 }
 

@@ -14,7 +14,7 @@ struct Cause {
   std::string pointer;  // to the key that would change it
   std::string text;
 
-  auto operator<=>(const Cause&) const = default;
+  bool operator<(const Cause& other) const { return std::tie(pointer, text) < std::tie(other.pointer, other.text); }
 };
 
 // The latest time at which any source acts, which is infinite if one goes on for ever.

@@ -1,3 +1,4 @@
+// Which source this program was built from, so that a bake by other code is not taken to be up to date.
 #pragma once
 
 namespace ripplebake {
