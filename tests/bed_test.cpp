@@ -103,17 +103,19 @@ TEST_CASE("undamped waves over a rough bed stay bounded") {
     json scene = {{"domain", domain_of(grid, seed % 2 == 0 ? "wall" : "wrap")},
                   {"water", {{"damping", 0}, {"viscosity", 0}}},
                   {"sources", {impulse({0.5, 0.5}, 0.12)}},
-                  {"time", {{"frames", 40 * (1 + seed) + 1}, {"fps", 1 + seed}}}};
+                  {"time", {{"frames", 2}, {"fps", 1 + seed}}}};
     const double deepest = 0.01 * std::pow(2, seed);
     scene["terrain"] = terrain_of(folder, grid, [&](Vec2 at) {
       return length(at - Vec2{0.5, 0.5}) < 0.1 ? deepest : deepest * (std::pow(random.uniform(), 3) - 0.001);
     });
-    // On the grid that is cheap, as a finer one would smooth out the very roughness that is being tried.
+    // On the grid that is cheap, as a finer one would smooth out the very roughness that is being tried, and in the
+    // long steps of a short clip, which are the nearest to being unstable.
     Job job{.scene = scene_of(scene)};
     job.shore = find_shore(job.scene);
     job.wet = wave_texels(job.scene, job.shore);
     job.waves = size_waves(job.scene, job.shore, job.wet);
     plan_waves(job.waves, job.scene, job.shore, job.wet);
+    job.scene.time.frames = 600;
     Simulation water(std::move(job), make_cpu_device(Threading::calling_thread));
     const double first = rms(water.height(0));
     CHECK_MESSAGE(rms(water.height(40 * (1 + seed))) < 1.5 * first, seed);

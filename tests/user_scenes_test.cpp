@@ -112,15 +112,13 @@ void check_seeds(int first, int end, int resolution, const fs::path& real_terrai
   }
 }
 
-// RIPPLEBAKE_USER_SCENES=FIRST-END tries those seeds in place of the usual few, at 128 and 256 texels.
+// RIPPLEBAKE_USER_SCENES=FIRST,END,TEXELS tries those seeds in place of the usual few, at TEXELS and twice as many.
 TEST_CASE("scenes such as users write come out right" * doctest::test_suite("user-scenes")) {
   const fs::path assets = fs::path(RIPPLEBAKE_TEST_DATA) / "assets";
   const char* asked = std::getenv("RIPPLEBAKE_USER_SCENES");
   if (asked == nullptr) return check_seeds(0, 2 * kSubjects, 64, {});
-  char* dash = nullptr;
-  const long first = std::strtol(asked, &dash, 10);
-  check_seeds(static_cast<int>(first), static_cast<int>(-std::strtol(dash, nullptr, 10)), 128,
-              fs::is_directory(assets) ? assets : fs::path());
+  const json numbers = json::parse(fmt::format("[{}]", asked));
+  check_seeds(numbers.at(0), numbers.at(1), numbers.at(2), fs::is_directory(assets) ? assets : fs::path());
 }
 
 }  // namespace
