@@ -13,7 +13,7 @@ namespace {
 constexpr double kMostResonance = 30;
 // The scheme keeps an energy that differs a little from the true one, and a shore's cut cells count for more than they
 // hold.
-constexpr double kMargin = 3;
+constexpr double kEnergyMargin = 3;
 // What rounding may leave of the largest waves that there have been, when damping has taken the rest.
 constexpr double kRounding = 1e-4;
 
@@ -62,7 +62,7 @@ void EnergyGuard::after_step(Floats heights, bool is_last) {
   constexpr std::int64_t kStepsPerLook = 256;
   if (++steps_ % kStepsPerLook == 0 || is_last) {
     const double size = size_of(heights);
-    const double most = kMargin * allowed_ + of_ambient_ + kRounding * most_allowed_;
+    const double most = kEnergyMargin * allowed_ + of_ambient_ + kRounding * most_allowed_;
     if (!(size <= most)) {
       throw Failure(
           "{}: after {} steps the waves hold more energy than the sources can have given them, so the solver is "
