@@ -56,4 +56,9 @@ else()
 endif()
 
 # Lavapipe and the validation layer leak, and are unloaded before their leaks could be told from ours.
-set_property(TEST farm faults program tables vulkan APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set(suites_on_vulkan farm faults program tables vulkan)
+set_property(TEST ${suites_on_vulkan} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+# The rest see no driver, which a long bake would otherwise load to look for a GPU. So their leaks are still found.
+get_property(other_suites DIRECTORY PROPERTY TESTS)
+list(REMOVE_ITEM other_suites ${suites_on_vulkan})
+set_property(TEST ${other_suites} APPEND PROPERTY ENVIRONMENT VK_ICD_FILENAMES=none.json)

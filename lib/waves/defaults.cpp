@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scene/defaults.h"
+#include "waves/bed.h"
 #include "waves/dispersion.h"
 #include "waves/fetch.h"
 #include "waves/wind_spectrum.h"
@@ -176,6 +177,7 @@ class DefaultChooser {
   // terrain they slow in the shallows, and any wave's front is spread out.
   void choose_start(const Water& water) {
     constexpr double kRisePeriods = 3;
+    if (outline_.depth && *outline_.depth <= kLeastDepth) return;
     Choice start{0, ""};
     for (const TypicalWave& wave : is_pond_ ? std::vector<TypicalWave>{} : typical_waves(scene_, water)) {
       const bool is_swell = wave.kind == TypicalWave::Kind::swell;
